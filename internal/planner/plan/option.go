@@ -1,0 +1,125 @@
+package plan
+
+import (
+	"termwise/internal/catalog"
+	"termwise/internal/catalog/credit"
+	"termwise/internal/catalog/rule"
+)
+
+// Bar is why a student cannot plan a course in any term.
+type Bar uint8
+
+// The bars.
+const (
+	BarNone      Bar = iota
+	BarBroken        // its row has an error
+	BarCompleted     // it has earned all that it can, and there is no grade to improve
+	BarWaived
+	BarAvoided
+	BarExcluded // an antirequisite is completed
+	BarTooLate  // a course in its not_after is completed
+)
+
+// Option is a course as it stands for one student.
+type Option struct {
+	Course  catalog.ID
+	Credits credit.Amount
+	Length  int
+	// Takings is how many times it may still be planned, under all its codes together.
+	Takings int
+	// Retake marks a passed course that may be planned once more for a better grade. That meets
+	// rules that name it, and weighs on its term, but earns nothing.
+	Retake bool
+	// Need joins its three kinds of requisite.
+	Need *Need
+	// Assumption marks a course whose requisites rest on something that cannot be checked.
+	Assumption bool
+	// NotAfter are the courses that must not finish before this one starts.
+	NotAfter []catalog.ID
+	Bar      Bar
+	BarredBy catalog.ID // the completed course behind BarExcluded or BarTooLate
+}
+
+// Load is what the course weighs in its nth term, from 0. Earlier terms take the odd hundredths.
+func (o *Option) Load(nth int) credit.Amount {
+	length := credit.Amount(o.Length)
+	return (o.Credits + length - 1 - credit.Amount(nth)) / length
+}
+
+// Runs reports whether a course is offered in the term at this index.
+func (c *Case) Runs(id catalog.ID, term int) bool {
+	return c.Catalog.Settings.Runs(c.Catalog.Course(id).Offered, c.Calendar.Term(term))
+}
+
+// Option says how a course stands for this student.
+func (c *Case) Option(id catalog.ID) *Option {
+	if c.options[id].Load() == nil {
+		c.options[id].CompareAndSwap(nil, c.newOption(id))
+	}
+	return c.options[id].Load()
+}
+
+func (c *Case) newOption(id catalog.ID) *Option {
+	course, passes := c.Catalog.Course(id), c.RecordOf(id)
+	o := &Option{Course: id, Credits: c.creditsOf(id), Length: course.Length, Takings: max(course.Repeat-len(passes), 0), BarredBy: catalog.None}
+	if o.Takings == 0 && c.Record[passes[len(passes)-1]].Grade != "" {
+		o.Takings, o.Retake = 1, true
+	}
+	for _, code := range course.NotAfter {
+		if other, ok := c.Catalog.Lookup(code); ok && c.identityOf(other) != c.identityOf(id) {
+			o.NotAfter = append(o.NotAfter, c.Catalog.Twins(other)...)
+		}
+	}
+	if !c.excused[c.identityOf(id)] {
+		c.resolveRequisites(o)
+	}
+	o.Bar = c.bar(o)
+	return o
+}
+
+func (c *Case) resolveRequisites(o *Option) {
+	course := c.Catalog.Course(o.Course)
+	var needs []*Need
+	add := func(r *rule.Rule, in setting) {
+		if r != nil {
+			in.taker = o
+			found := c.resolve(r, in)
+			needs = append(needs, found.need)
+			o.Assumption = o.Assumption || found.tier == partlyChecked || found.tier == unchecked
+		}
+	}
+	add(course.Prerequisites, inRequisite)
+	add(course.Corequisites, setting{timing: ByThen})
+	for _, code := range course.StrictCorequisites {
+		add(rule.Course(code), setting{timing: SameTerm})
+	}
+	o.Need = AllOf(needs...)
+}
+
+func (c *Case) bar(o *Option) Bar {
+	self := c.identityOf(o.Course)
+	anyPassed := func(ids []catalog.ID) bool {
+		for _, id := range ids {
+			if len(c.RecordOf(id)) > 0 {
+				o.BarredBy = id
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case o.Takings == 0:
+		return BarCompleted
+	case c.Catalog.Course(o.Course).Broken:
+		return BarBroken
+	case c.waived[self]:
+		return BarWaived
+	case c.avoided[self]:
+		return BarAvoided
+	case !o.Retake && anyPassed(c.Catalog.Excludes(o.Course)):
+		return BarExcluded
+	case anyPassed(o.NotAfter):
+		return BarTooLate
+	}
+	return BarNone
+}

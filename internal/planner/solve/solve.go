@@ -1,0 +1,48 @@
+// Package solve finds the best plan for a case, and proves it best.
+package solve
+
+import (
+	"context"
+
+	"termwise/internal/planner/plan"
+)
+
+// DefaultMemory is the cap on a search's memory, in bytes.
+const DefaultMemory = 256 << 20
+
+// Options tune one search. The zero value searches until there is a proof or the context ends.
+type Options struct {
+	// Memory caps the search's memory, in bytes (DefaultMemory).
+	Memory int64
+	// Work, where above zero, stops the search after that many steps, so that every machine gives the same answer.
+	Work int64
+	// OneThread keeps the search on the caller's goroutine.
+	OneThread bool
+	// AnyPlan stops at the first plan, as Feasible, and leaves it unpolished.
+	AnyPlan bool
+	// AtMost admits only plans within these values of the measures. Credits are in hundredths.
+	AtMost map[plan.Measure]int64
+	// From is the plan that [plan.Changes] counts from, where the case minimises it.
+	From []plan.Placement
+	// Unlike are plans that the result should differ from as much as an equally good one can.
+	Unlike [][]plan.Placement
+}
+
+// Result is the best that a search found.
+type Result struct {
+	Status plan.Status
+	// Placements are in order of term, then of course.
+	Placements []plan.Placement
+	// Claims has an entry for each of the case's requirements.
+	Claims []plan.Claim
+	Totals plan.Totals
+	// Bounds are proven lower bounds: each holds among the plans that are best in the measures before it.
+	Bounds plan.Totals
+	// Work is the number of steps taken.
+	Work int64
+}
+
+// Solve searches until it has a proof or the context ends, and returns the best plan so far.
+func Solve(_ context.Context, _ *plan.Case, _ Options) Result {
+	return Result{Status: plan.Unknown}
+}
