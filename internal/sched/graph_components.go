@@ -53,3 +53,14 @@ func (a adjacency) components() (of []int32, count int) {
 	}
 	return of, count
 }
+
+// Components numbers the groups of nodes that all lead to each other, so that
+// every edge stays in its group or leads to a higher one.
+func (g *Graph) Components() []int {
+	of, _ := g.linked().components()
+	groups := make([]int, len(of))
+	for v, group := range of {
+		groups[v] = int(group)
+	}
+	return groups
+}
