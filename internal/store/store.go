@@ -1,0 +1,149 @@
+// Package store keeps owners, catalogs and plans in SQLite. It is the only package with SQL.
+//
+// A call that returns no error has reached the disk. Several processes may use one database at once.
+// The package decides nothing about who may do what.
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	_ "github.com/mattn/go-sqlite3" // the driver
+	"github.com/pressly/goose/v3"
+
+	"termwise/migrations"
+)
+
+// FileName is the database's name in the data directory.
+const FileName = "termwise.db"
+
+// The errors that callers can act on.
+var (
+	ErrNotFound = errors.New("not found")
+	ErrStale    = errors.New("changed since it was read")
+)
+
+// Store is an open database. It is safe for concurrent use.
+type Store struct {
+	// writer has one connection, so that writers queue in Go and not on SQLite's lock.
+	writer  *sql.DB
+	readers *sql.DB
+}
+
+// Open opens or creates the database in a directory, and brings its schema up to date.
+func Open(ctx context.Context, dir string) (*Store, error) {
+	path, err := createPrivately(dir)
+	if err != nil {
+		return nil, err
+	}
+	dsn := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), OmitHost: true}).String() + "?_busy_timeout=10000&_foreign_keys=on"
+	s := &Store{}
+	if s.writer, err = sql.Open("sqlite3", dsn+"&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate"); err != nil {
+		return nil, err
+	}
+	if s.readers, err = sql.Open("sqlite3", dsn+"&_query_only=on"); err != nil {
+		return nil, errors.Join(err, s.writer.Close())
+	}
+	s.writer.SetMaxOpenConns(1)
+	s.readers.SetMaxOpenConns(4 * runtime.GOMAXPROCS(0))
+	s.readers.SetMaxIdleConns(4 * runtime.GOMAXPROCS(0))
+	if err := s.migrate(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
+	}
+	return s, nil
+}
+
+// createPrivately makes the file before SQLite can, which then gives its side files the same mode.
+func createPrivately(dir string) (string, error) {
+	path, err := filepath.Abs(filepath.Join(dir, FileName))
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	// An existing file is left unopened: closing it would drop this process's locks on it.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return path, nil
+	} else if err != nil {
+		return "", err
+	}
+	return path, file.Close()
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.writer, migrations.Files)
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if stored > known {
+		return fmt.Errorf("a newer Termwise wrote this database (schema %d; this one knows up to %d): upgrade to open it", stored, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// Close waits for running queries and closes the database.
+func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
+
+// Ping reports whether the database can be read.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.readers.QueryRowContext(ctx, `SELECT id FROM owners LIMIT 1`).Scan(new(OwnerID))
+}
+
+// NewID makes an id that cannot be guessed.
+func NewID() string { return strings.ToLower(rand.Text()) }
+
+// write runs change in one transaction.
+func (s *Store) write(ctx context.Context, change func(*sql.Tx) error) error {
+	tx, err := s.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it fails only where the transaction has ended
+	if err := change(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// list runs a query that reads, and scans each of its rows.
+func list[T any](ctx context.Context, s *Store, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
+	rows, err := s.readers.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []T
+	for rows.Next() {
+		items = append(items, *new(T))
+		if err := scan(rows, &items[len(items)-1]); err != nil {
+			return nil, err
+		}
+	}
+	return items, rows.Err()
+}
+
+// only is the single result of a list, or [ErrNotFound].
+func only[T any](items []T, err error) (item T, _ error) {
+	if err != nil {
+		return item, err
+	}
+	if len(items) == 0 {
+		return item, ErrNotFound
+	}
+	return items[0], nil
+}
