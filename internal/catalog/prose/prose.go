@@ -6,7 +6,6 @@
 package prose
 
 import (
-	"errors"
 	"strings"
 
 	"termwise/internal/catalog"
@@ -42,53 +41,29 @@ type Reading struct {
 	Wording string
 }
 
-// Reader reads the text of one catalog. It is safe for concurrent use.
-type Reader struct {
-	codes map[string]string
-}
-
-// NewReader learns the Code, Title and SameAs of each course. It keeps no reference to the slice.
-func NewReader(courses []catalog.Course) *Reader {
-	r := &Reader{codes: make(map[string]string, len(courses))}
-	for i := range courses {
-		r.codes[rule.Key(courses[i].Code)] = courses[i].Code
-	}
-	return r
-}
-
 // Read reads one cell of the course with this code. The only error is a *[rule.SyntaxError]
 // for text past the limits on a rule.
 func (r *Reader) Read(cell Cell, code, text string) (Reading, error) {
-	var reading Reading
-	list := strings.FieldsFunc(text, func(c rune) bool { return c == ';' || c == ',' })
-	for i := range list {
-		list[i] = strings.TrimSpace(list[i])
+	if text = strings.TrimSpace(text); text == "" {
+		return Reading{}, nil
 	}
-	switch cell {
-	case Description:
-	case StrictCorequisites:
-		reading.StrictCorequisites = list
-	case Antirequisites:
-		reading.Antirequisites = list
-	case NotAfter:
-		reading.NotAfter = list
-	case SameAs:
-		reading.SameAs = list
-	case Prerequisites, Corequisites:
-		parsed, err := rule.Parse(text)
-		if syntax, ok := errors.AsType[*rule.SyntaxError](err); ok && syntax.Limit {
-			return reading, err
-		} else if ok {
-			parsed, reading.Wording = rule.Condition(text), text
-			reading.Doubts = []string{"The text was not understood."}
-		}
-		if cell == Corequisites {
-			reading.Corequisites = parsed
-		} else {
-			reading.Prerequisites = parsed
-		}
+	if reading, ok, err := r.canonical(cell, text); ok || err != nil {
+		return reading, err
 	}
-	return reading, nil
+	p := r.begin(code, text)
+	defer p.release()
+	p.description = cell == Description
+	p.sentences(p.nest(p.lex()), headings[cell])
+	if cell == StrictCorequisites {
+		p.together = p.named
+	}
+	return p.finish()
+}
+
+// headings gives each cell the label that its text is read under.
+var headings = [...]role{
+	Prerequisites: prerequisite, Corequisites: corequisite, StrictCorequisites: corequisite,
+	Antirequisites: excluded, NotAfter: afterwards, SameAs: crossListed, Description: prerequisite,
 }
 
 // AddTo adds what was read to what the course has already.

@@ -1,0 +1,101 @@
+package prose
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"termwise/internal/catalog/rule"
+)
+
+// canonical reads a cell that is written as the product writes it, and reports whether it was.
+func (r *Reader) canonical(cell Cell, text string) (reading Reading, ok bool, err error) {
+	switch cell {
+	case Description:
+		return reading, len(text) <= rule.MaxLength && !mayStateRequisite(text), nil
+	case Prerequisites:
+		reading.Prerequisites, err = r.canonicalRule(text)
+		return reading, reading.Prerequisites != nil, err
+	case Corequisites:
+		reading.Corequisites, err = r.canonicalRule(text)
+		return reading, reading.Corequisites != nil, err
+	default:
+	}
+	if err := pastLimit(text); err != nil {
+		return reading, false, err
+	}
+	var codes []string
+	for code := range strings.SplitSeq(text, ";") {
+		if code = strings.TrimSpace(code); code != "" && !r.isCode(code) {
+			return reading, false, nil
+		} else if code != "" {
+			codes = append(codes, code)
+		}
+	}
+	*map[Cell]*[]string{
+		StrictCorequisites: &reading.StrictCorequisites, Antirequisites: &reading.Antirequisites,
+		NotAfter: &reading.NotAfter, SameAs: &reading.SameAs,
+	}[cell] = codes
+	return reading, true, nil
+}
+
+// mayStateRequisite spares the lexer most descriptions: a requisite needs a label, a restriction or a code.
+func mayStateRequisite(text string) bool {
+	return strings.ContainsAny(text, ":0123456789") || strings.Contains(text, "req") || strings.Contains(text, "REQ") ||
+		strings.Contains(text, "estricted") || strings.Contains(text, "imited") || strings.Contains(text, "pen ")
+}
+
+// canonicalRule gives nil for prose. [rule.Parse] takes any words as a code, so each must also look like one.
+func (r *Reader) canonicalRule(text string) (*rule.Rule, error) {
+	if row := r.find(text); row != nil && rule.QuoteCode(row.code) != row.code {
+		return rule.Course(text), nil
+	}
+	parsed, err := rule.Parse(text)
+	if syntax, ok := errors.AsType[*rule.SyntaxError](err); ok && syntax.Limit {
+		return nil, err
+	}
+	if anyLeaf(parsed, func(leaf *rule.Rule) bool {
+		return leaf.Kind == rule.KindCourse && !r.isCode(leaf.Code) && !strings.Contains(text, "`"+leaf.Code+"`") ||
+			slices.ContainsFunc(leaf.Pool.From, func(entry string) bool { return !r.isPattern(entry) })
+	}) {
+		return nil, nil //nolint:nilnil // no rule, and nothing wrong
+	}
+	return parsed, nil
+}
+
+var (
+	numberedCode = regexp.MustCompile(`^\pL[\pL&]*(?:[ _-][\pL&]+){0,2}[ _.-]?\d+(?:[.-]?[\pL\d]{1,4})?$`)
+	codeWithDot  = regexp.MustCompile(`^[\pL\d]+\.[\pL\d]+$`)
+	capitalsCode = regexp.MustCompile(`^\p{Lu}[\p{Lu}\d_-]*$`)
+)
+
+func (r *Reader) isPattern(entry string) bool {
+	return strings.HasPrefix(entry, "`") || !rule.NewPattern(entry).Literal() || r.isCode(entry)
+}
+
+// isCode reports whether words are one code, which the catalog may lack.
+func (r *Reader) isCode(text string) bool {
+	if r.find(text) != nil {
+		return true
+	}
+	if len(text) > 60 || strings.ContainsAny(text, ":;,/") || strings.HasSuffix(text, ".") {
+		return false
+	}
+	p := r.begin("", text)
+	defer p.release()
+	words := p.lex()
+	switch {
+	case len(words) == 1 && words[0].has(course):
+		return words[0].rule.Kind == rule.KindCourse && rule.Key(words[0].value) == rule.Key(text)
+	case len(words) == 0 || words.has(course) && !numberedCode.MatchString(text):
+		return false
+	case numberedCode.MatchString(text) && isUpper(text):
+		return !words.has(separator|level|grade|unit|label) && !words.has(topic) || len(words) == 2 && countDigits(words[1].value) >= 3
+	case words.has(^(number | subject | article)):
+		return false
+	case words.at(0, number):
+		return r.dotted && codeWithDot.MatchString(text) || len(r.subjects) == 0 && len(words) == 1
+	}
+	return p.titled(text) == nil && (capitalsCode.MatchString(text) || r.byName || numberedCode.MatchString(text) && !strings.Contains(text, " "))
+}

@@ -1,0 +1,384 @@
+package prose
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"termwise/internal/catalog/rule"
+)
+
+// course reads a code at this place, given the vocabulary's phrase there, and returns where it ends.
+func (l *lexer) course(at int, found *entry, length int) int {
+	first := &l.atoms[at]
+	isWord := found != nil && found.is != 0
+	if row, end := l.listed(at); row != nil && end-at >= length && !l.counts(at, end) {
+		// "a 100" and "is 200" are English, and so is "one" where a course is named One.
+		if !isWord || end-at > length && isCapitalised(first.text) && found.is&(and|or) == 0 ||
+			strings.HasPrefix(row.code, first.text) || end > at+1 && l.atoms[at+1].glued {
+			return l.emitCourse(at, end, row.code)
+		}
+	}
+	if end := l.subjectsAndNumber(at, found, length); end > at {
+		return end
+	}
+	if first.shape == digits {
+		return l.bareNumber(at)
+	}
+	if end := l.serial(at + 1); end > at+1 && !isWord && l.looksLikeCode(at, end) {
+		return l.emitCourse(at, end, l.span(at, end))
+	}
+	return at
+}
+
+func (l *lexer) span(from, to int) string { return l.text[l.atoms[from].start:l.atoms[to-1].end] }
+
+func (l *lexer) emitCourse(from, to int, codes ...string) int {
+	var named *rule.Rule
+	for _, code := range codes {
+		if named == nil {
+			named = rule.Course(code)
+		} else {
+			named = rule.Any(named, rule.Course(code))
+		}
+	}
+	l.lead, _ = splitCode(codes[0])
+	l.counting = 0
+	return l.emit(from, to, token{is: course, rule: named, value: codes[0]})
+}
+
+// listed finds the longest code of the catalog that the text spells out here.
+func (l *lexer) listed(at int) (row *listing, end int) {
+	key := make([]byte, 0, 64)
+	for next := at; next < len(l.atoms); next++ {
+		// "CS 1 a course" does not name CS 1A, nor "CS 1-2" CS 12.
+		if a := &l.atoms[next]; row != nil && !a.glued && (a.shape == digits && l.atoms[next-1].shape == digits || a.text == "a" && !strings.Contains(row.code, " a") && isUpper(row.code)) {
+			break
+		}
+		key = appendKey(key, l.atoms[next].text)
+		known, ok := l.listings[string(key)]
+		if !ok {
+			break
+		}
+		if known != nil && l.endsWord(next+1) {
+			row, end = known, next+1
+		}
+	}
+	return row, end
+}
+
+// endsWord reports whether a code can end before this atom. "CS101or" lacks only a space.
+func (l *lexer) endsWord(at int) bool {
+	a := l.atom(at)
+	return !a.glued || a.shape == mark || a.shape == letters && (len(a.text) > 3 || l.says(at, "or", "and"))
+}
+
+// counts reports whether what could be a code is the number of "30 credits" or "2 of".
+func (l *lexer) counts(from, to int) bool {
+	return l.atoms[from].shape == digits && to == from+1 && !l.dotted && (rolesAt(l.atoms, to)&(unit|levelWord) != 0 ||
+		len(l.atoms[from].text) <= 2 && (l.says(to, "of", "from", "years", "year", "yrs") || rolesAt(l.atoms, to)&courseWord != 0))
+}
+
+// serial is where a course number that starts here ends: "101", "101L", "1A03".
+func (l *lexer) serial(at int) int {
+	if l.atom(at).shape != digits || len(l.atom(at).text) > 6 {
+		return at
+	}
+	end := at + 1
+	for !l.endsWord(end) {
+		if a := l.atom(end); len(a.text) > 1 && strings.Trim(a.text, "xX") == "" || a.text == "x" || l.says(end, "st", "nd", "rd", "th") || rolesAt(l.atoms, end)&(unit|topic) != 0 {
+			return at
+		}
+		end++
+	}
+	if rolesAt(l.atoms, end)&levelWord != 0 && isRound(l.atoms[at].text) || l.atom(end).text == "%" {
+		return at
+	}
+	return end
+}
+
+// subjectCode reads one of the catalog's subjects, which may be several words.
+func (l *lexer) subjectCode(at int) (lead string, end int) {
+	key := make([]byte, 0, 32)
+	for next := at; next < min(at+3, len(l.atoms)); next++ {
+		key = appendKey(key, l.atoms[next].text)
+		if _, ok := l.listings[string(key)]; !ok && !l.dotted {
+			break
+		}
+		if written := l.subjects[string(key)]; written != "" {
+			lead, end = written, next+1
+		}
+	}
+	return lead, end
+}
+
+// subjectsAndNumber reads "GEO 999", "Geology 101", "PHIL/PSYC 2120" and "CA (or FPA) 360".
+func (l *lexer) subjectsAndNumber(at int, found *entry, length int) int {
+	if l.dotted {
+		return l.dottedCode(at)
+	}
+	lead, next := l.subjectCode(at)
+	byName := lead == "" && found != nil && found.subjects != nil
+	switch {
+	case byName:
+		lead, next = l.discipline(found), at+length
+	case found != nil && found.is != 0 && (!isUpper(l.atoms[at].text) || found.is&(and|or) != 0):
+		return at
+	case lead == "" && l.says(at+1, "/") && l.atoms[at].shape == letters && isUpper(l.atoms[at].text):
+		lead, next = l.atoms[at].text+" ", at+1
+	}
+	if lead == "" {
+		return at
+	}
+	leads := append(make([]string, 0, 4), lead)
+	for len(leads) < 8 {
+		if l.says(next, "/") && l.atom(next+1).shape == letters {
+			leads, next = append(leads, l.leadOf(next+1)), next+2
+		} else if l.says(next, "(") && l.says(next+1, "or") && l.atom(next+2).shape == letters && l.says(next+3, ")") {
+			leads, next = append(leads, l.leadOf(next+2)), next+4
+		} else {
+			break
+		}
+	}
+	if l.says(next, ".", ":", "–") && l.atom(next).glued && l.atom(next+1).glued {
+		next++
+	}
+	end := l.serial(next)
+	if end == next || l.counts(next, end) {
+		return at
+	}
+	serial := l.span(next, end)
+	var codes []string
+	for _, lead := range leads {
+		if row, last := l.withSerial(lead, next, end); row != nil {
+			codes, end = append(codes, row.code), last
+		}
+	}
+	// "Chemistry 12" is a school course.
+	if codes == nil && (!l.fitsWidth(serial) && !isUpper(l.atoms[at].text) || byName || strings.Contains(serial, ".")) {
+		return at
+	}
+	if codes == nil {
+		codes = []string{lead + serial}
+	}
+	return l.emitCourse(at, end, codes...)
+}
+
+func (l *lexer) leadOf(at int) string {
+	if lead, end := l.subjectCode(at); end == at+1 {
+		return lead
+	}
+	return l.atoms[at].text + " "
+}
+
+// withSerial finds the course with this subject and the number in [from, to). Where a course runs in
+// lettered parts, "Ph 1 b" names a part of "Ph 1 abc", and the end moves past the letters.
+func (l *lexer) withSerial(lead string, from, to int) (row *listing, end int) {
+	serial, parts := l.span(from, to), ""
+	if word := l.atom(to).text; word != "" && strings.Contains("abc", word) && !isUpper(lead) || len(word) > 1 && strings.Contains("abc", word) {
+		parts = word
+	}
+	if row = l.find(lead, serial, parts); row != nil {
+		return row, to + min(len(parts), 1)
+	}
+	for _, whole := range [...]string{"", " abc", " ab", " bc", " a"} {
+		if row = l.find(lead, serial, whole); row != nil && strings.HasSuffix(row.code, whole) {
+			return row, to + min(len(parts), 1)
+		}
+	}
+	return nil, to
+}
+
+// dottedCode reads a code such as 6.431 or 21G.999 that the catalog lacks.
+func (l *lexer) dottedCode(at int) int {
+	end := at + 1
+	for l.atom(end).glued && (l.atom(end).shape != mark || l.says(end, ".") && l.atom(end+1).glued && l.atom(end+1).shape != mark) {
+		end++
+	}
+	lead, serial := splitCode(l.span(at, end))
+	if len(serial) < 2 || !strings.HasSuffix(lead, ".") || l.subjects[rule.Key(lead[:len(lead)-1])] == "" {
+		return at
+	}
+	return l.emitCourse(at, end, lead+serial)
+}
+
+func (l *lexer) fitsWidth(serial string) bool {
+	width := countDigits(serial)
+	return width == l.width || l.lowNumbers && width <= 3
+}
+
+// looksLikeCode reports whether a word and a number are a code of a subject that the catalog lacks.
+func (l *lexer) looksLikeCode(from, to int) bool {
+	word, serial := l.atoms[from].text, l.span(from+1, to)
+	if len(word) < 2 || len(word) > 8 || !isCapitalised(word) || strings.Contains(serial, ".") || l.counts(from+1, to) {
+		return false
+	}
+	if isUpper(word) {
+		return l.fitsWidth(serial) || countDigits(serial) >= 3
+	}
+	return len(word) <= 4 && countDigits(serial) == l.width && l.width >= 3 && !l.says(from, "fall", "year", "room", "plan", "term")
+}
+
+// bareNumber reads a number that takes the subject named before it, or else that of its own row.
+func (l *lexer) bareNumber(at int) int {
+	end := l.serial(at)
+	if end == at || l.counts(at, end) || l.counting == len(l.atoms[at].text) || l.says(end, "+") || l.dotted || strings.Contains(l.atoms[at].text, ".") {
+		return at
+	}
+	serial := l.span(at, end)
+	before := l.out.skipBack(len(l.out), filler) - 1
+	if l.out.at(before, opening) {
+		// The numbers in "Diplomas only (7001, 7002)" belong to the words before the bracket.
+		if outer := l.out.skipBack(before, opening|filler) - 1; outer >= 0 && !l.out.at(outer, separator|stop|label|course|closing|grade|concurrent|enrol|number|choose) {
+			before = outer
+		}
+	}
+	listed := before < 0 || l.out.at(before, separator|opening|stop|label|grade|concurrent|including|example|number) ||
+		l.out.at(before, enrol) && l.out.at(before-1, concurrent)
+	next := l.atom(end)
+	alone := next.shape != letters || rolesAt(l.atoms, end)&^(topic|level|orAbove|courseWord) != 0
+	afterCourse := l.lead != "" && l.out.at(l.out.skipBack(len(l.out), separator|opening|closing|grade|filler)-1, course)
+	if len(l.atoms[at].text) < 3 && (!afterCourse || !alone) || rolesAt(l.atoms, end)&topic != 0 && !afterCourse {
+		return at
+	}
+	named, last := l.withSerial(l.lead, at, end)
+	own := l.find(l.ownLead, serial)
+	switch {
+	case !listed && (own == nil || l.out.at(before, recognised|subject) || isCapitalised(l.atom(at-1).text)):
+		return at
+	case named != nil && l.lead != "" && (afterCourse || own == nil):
+		if own != nil && own != named && own.code != l.own && !l.follows(slash) {
+			l.doubt("%s could be %s or %s; it was read as the first.", serial, named.code, own.code)
+		}
+		return l.emitCourse(at, last, named.code)
+	case own != nil && l.ownLead != "" && (!afterCourse || !l.follows(or|slash) || own.code != l.own):
+		if afterCourse && l.lead != l.ownLead && l.follows(or|slash) && l.find(l.out[l.out.skipBack(len(l.out), separator)-1].value) == nil {
+			break // a list of another subject's old courses
+		}
+		return l.emitCourse(at, end, own.code)
+	}
+	switch {
+	case !l.fitsWidth(serial) || !alone:
+		return at
+	case afterCourse:
+		return l.emitCourse(at, end, l.lead+serial)
+	case l.ownLead != "":
+		return l.emitCourse(at, end, l.ownLead+serial)
+	}
+	return at
+}
+
+// afterCourse reads what clings to the course just read: a range, a lab, a grade, a title.
+func (l *lexer) afterCourse(at int) int {
+	last := &l.out[len(l.out)-1]
+	if last.rule.Kind != rule.KindCourse {
+		return l.title(at, last.value)
+	}
+	code := last.value
+	lead, serial := splitCode(code)
+	switch next := l.atom(at + 1); {
+	case l.atom(at).hyphened && l.atom(at).shape == digits:
+		at = l.courseRange(at, at)
+	case l.says(at, "-", "–", "through", "thru", "to"):
+		at = l.courseRange(at, at+1)
+	case l.says(at, "/", "or", "and", "&") && next.shape == letters && len(next.text) <= 2 && isUpper(next.text) && l.atom(at+2).shape != digits && serial != "":
+		if lab := l.find(code, next.text); lab != nil && next.text == "L" && !l.says(at, "or") {
+			last.rule, last.end, at = rule.All(last.rule, rule.Course(lab.code)), next.end, at+2
+		} else if other := l.find(lead, serial[:countDigits(serial)], next.text); other != nil {
+			l.next(at)
+			at = l.emitCourse(at+1, at+2, other.code)
+		}
+	case l.says(at, "(") && len(next.text) <= 2 && next.shape == letters:
+		if value, end := l.gradeValue(at + 1); value != "" && l.says(end, ")") {
+			last.rule.MinGrade, last.end, at = value, l.atom(end).end, end+1
+		}
+	}
+	return l.title(at, code)
+}
+
+// courseRange reads the end of "CS 101-102", which is two courses, or of "CS 100-189", which is any in the range.
+func (l *lexer) courseRange(at, second int) int {
+	last := &l.out[len(l.out)-1]
+	lead, serial := splitCode(last.value)
+	if again, end := l.subjectCode(second); again == lead && lead != "" {
+		second = end
+	}
+	end := l.serial(second)
+	if end == second || l.counts(second, end) {
+		return at
+	}
+	low, _ := strconv.Atoi(serial[:countDigits(serial)])
+	high, _ := strconv.Atoi(l.atoms[second].text)
+	if high <= low {
+		return at
+	}
+	last.end = l.atoms[end-1].end
+	if high-low <= 2 && second <= at+1 && !l.says(at, "through", "thru", "to") {
+		last.rule = rule.All(last.rule, rule.Course(lead+l.span(second, end)))
+		if middle := l.find(lead, strconv.Itoa(low+1)); high-low == 2 && middle != nil {
+			last.rule = rule.All(last.rule, rule.Course(middle.code))
+		}
+		return end
+	}
+	last.is, last.rule = quantity, &rule.Rule{Kind: rule.KindCourses, Count: 1, Pool: rule.Pool{From: []string{lead + strconv.Itoa(low) + ".." + strconv.Itoa(high)}}}
+	if !l.degree {
+		l.doubt("%s was read as any one course in that range.", quote(l.text[last.start:last.end]))
+	}
+	return end
+}
+
+// title passes over the title that follows a code: the catalog's own, or a run of capitalised words.
+func (l *lexer) title(at int, code string) int {
+	from := at
+	for l.says(from, "-", "–", "—", ":", "titled") {
+		from++
+	}
+	if l.atom(from).shape != letters {
+		return at
+	}
+	end := from
+	if row := l.find(code); row != nil {
+		end = l.spells(from, row.title)
+	}
+	for next := end; next < len(l.atoms) && !l.byName; next++ {
+		a := &l.atoms[next]
+		roles := rolesAt(l.atoms, next)
+		if next > from && (l.says(next, "of", "to", "in", "for", "the", "&") || a.text == "and" || a.text == "with") || a.hyphened && end == next {
+			continue
+		}
+		part := next == end && next > from && (a.shape == digits && len(a.text) == 1 && !l.counts(next, next+1) || a.glued && l.atom(next-1).shape == digits && a.shape == letters)
+		if !part && (!isCapitalised(a.text) || roles&(separator|label|consent|concurrent|negation|opener|must|may|with|equivalent|standing|restricted|enrol) != 0 ||
+			next == from && roles != 0 && (roles&topic == 0 || !isCapitalised(l.atom(next+1).text)) || l.startsPhrase(next)) {
+			break
+		}
+		end = next + 1
+	}
+	if end == from {
+		return at
+	}
+	l.out[len(l.out)-1].end = l.atoms[end-1].end
+	return end
+}
+
+// startsPhrase reports whether a course or a grade starts here, or a condition in capitals.
+func (l *lexer) startsPhrase(at int) bool {
+	ahead := *l
+	ahead.out = slices.Clip(l.out[len(l.out)-1:])
+	found, length := lookUp(l.atoms[at:])
+	return l.says(at, "GPA", "WAM", "CGPA", "Instructor", "Department", "Students") || ahead.grade(at) > at || ahead.course(at, found, length) > at
+}
+
+// spells is where the title ends if the text spells it out from here, and here if it does not.
+func (l *lexer) spells(at int, title string) int {
+	rest := appendKey(make([]byte, 0, 64), title)
+	for next := at; next < len(l.atoms) && len(rest) > 0; next++ {
+		word := appendKey(make([]byte, 0, 32), l.atoms[next].text)
+		if len(word) > len(rest) || string(rest[:len(word)]) != string(word) {
+			break
+		}
+		if rest = rest[len(word):]; len(rest) == 0 {
+			return next + 1
+		}
+	}
+	return at
+}

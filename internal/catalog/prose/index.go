@@ -1,0 +1,123 @@
+package prose
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"termwise/internal/catalog"
+	"termwise/internal/catalog/rule"
+)
+
+// Reader reads the text of one catalog. It is safe for concurrent use.
+type Reader struct {
+	// listings holds each course by its key, and nil for each beginning of a key that ends with an atom.
+	listings map[string]*listing
+	// subjects holds, by key, how each subject is written before a number: "CS ", "COMP", "6.".
+	subjects map[string]string
+	byTitle  func() map[string]*listing
+
+	width      int  // the commonest number of digits in a code
+	lowNumbers bool // lower-division courses are numbered below 100
+	byName     bool // most courses have names, and no numbers
+	dotted     bool // most codes are like 6.100A
+}
+
+type listing struct{ code, title string }
+
+// NewReader learns the Code, Title and SameAs of each course. It keeps no reference to the slice.
+func NewReader(courses []catalog.Course) *Reader {
+	r := &Reader{listings: make(map[string]*listing, len(courses)), subjects: map[string]string{}}
+	rows := make([]listing, len(courses))
+	var widths [8]int
+	var atoms []atom
+	dotted := 0
+	for i := range courses {
+		rows[i] = listing{courses[i].Code, courses[i].Title}
+		atoms = r.add(&rows[i], atoms)
+		lead, serial := splitCode(rows[i].code)
+		widths[min(countDigits(serial), len(widths)-1)]++
+		if strings.HasSuffix(lead, ".") {
+			dotted++
+		}
+	}
+	for i := range courses {
+		for _, code := range courses[i].SameAs {
+			atoms = r.add(&listing{code, courses[i].Title}, atoms)
+		}
+	}
+	for width, count := range widths {
+		if count > widths[r.width] {
+			r.width = width
+		}
+	}
+	r.byName, r.dotted = 2*widths[0] > len(courses), 2*dotted > len(courses)
+	r.lowNumbers = r.width <= 3 && 10*(widths[1]+widths[2]) > len(courses)
+	r.byTitle = sync.OnceValue(func() map[string]*listing { return uniqueTitles(rows) })
+	return r
+}
+
+func (r *Reader) add(row *listing, atoms []atom) []atom {
+	atoms = scan(atoms[:0], row.code)
+	key := make([]byte, 0, 32)
+	for i := range atoms {
+		key = appendKey(key, atoms[i].text)
+		if known, ok := r.listings[string(key)]; known == nil && i == len(atoms)-1 {
+			r.listings[string(key)] = row
+		} else if !ok {
+			r.listings[string(key)] = nil
+		}
+	}
+	if lead, _ := splitCode(row.code); lead != "" {
+		if key = appendKey(key[:0], strings.TrimSuffix(lead, ".")); r.subjects[string(key)] == "" {
+			r.subjects[string(key)] = lead
+		}
+	}
+	return atoms
+}
+
+func uniqueTitles(rows []listing) map[string]*listing {
+	titles := make(map[string]*listing, len(rows))
+	for i := range rows {
+		key := rule.Key(rows[i].title)
+		if _, shared := titles[key]; shared {
+			titles[key] = nil
+		} else if key != "" {
+			titles[key] = &rows[i]
+		}
+	}
+	return titles
+}
+
+// appendKey is [rule.Key] without the allocation.
+func appendKey(key []byte, text string) []byte {
+	for _, c := range text {
+		if c != '_' && c != '-' && c != '`' && !unicode.IsSpace(c) {
+			key = utf8.AppendRune(key, unicode.ToUpper(c))
+		}
+	}
+	return key
+}
+
+func (r *Reader) find(parts ...string) *listing {
+	key := make([]byte, 0, 32)
+	for _, part := range parts {
+		key = appendKey(key, part)
+	}
+	return r.listings[string(key)]
+}
+
+// splitCode cuts "CS 101L" into "CS " and "101L", and "6.100A" into "6." and "100A".
+func splitCode(code string) (lead, serial string) {
+	at := strings.IndexAny(code, ".0123456789")
+	if dot := strings.IndexByte(code, '.'); at == 0 || dot == at {
+		at = dot + 1
+	}
+	if at < 0 {
+		return "", ""
+	}
+	return code[:at], code[at:]
+}
+
+func countDigits(serial string) int { return len(serial) - len(strings.TrimLeft(serial, "0123456789")) }

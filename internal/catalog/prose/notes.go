@@ -1,0 +1,159 @@
+package prose
+
+import (
+	"slices"
+
+	"termwise/internal/catalog/rule"
+)
+
+// notes puts each grade and timing on the courses that it covers, and takes its words away.
+// A note with no course in reach stays, and ends up in a condition.
+func (p *passage) notes(ts tokens) tokens {
+	floor := 0 // an earlier grade has dealt with what comes before
+	for i := 0; i < len(ts); i++ {
+		if !ts[i].has(grade | timing) {
+			continue
+		}
+		var from, to int
+		if ts[i].has(grade) {
+			from, to = p.placeGrade(ts, i, floor)
+			floor = from
+		} else {
+			from, to = p.placeTiming(ts, i)
+		}
+		if to > from {
+			ts, i, floor = slices.Delete(ts, from, to), from-1, min(floor, from)
+		}
+	}
+	return ts
+}
+
+// placeGrade returns the tokens that it has used up.
+func (p *passage) placeGrade(ts tokens, i, floor int) (from, to int) {
+	value := ts[i].value
+	require := func(leaves []*rule.Rule) {
+		for _, leaf := range leaves {
+			if leaf.Kind == rule.KindCourse && leaf.MinGrade == "" {
+				leaf.MinGrade = value
+			}
+		}
+	}
+	from, to = ts.skipBack(i, filler), ts.skip(i+1, filler)
+	if ts[i+1:to].has(preposition|colon) && ts.checkableAt(ts.skip(to, filler|choose|timing)) || !ts[:i].holds(course|quantity) && ts.checkableAt(to) {
+		require(ts[to:ts.until(to, semicolon|grade)].leaves())
+		return from, ts.until(i+1, opener|^filler)
+	}
+	if to < len(ts) && !ts.at(to, separator|bracket|timing|grade|stop|including) {
+		return i, i
+	}
+	everyOne := ts[from:to].has(all | prerequisite)
+	joined := ts.skipBack(from, comma|and|semicolon)
+	switch {
+	case joined == 0 && len(p.named) > 0:
+		require(p.named)
+	case !ts.checkableAt(joined-1) && (joined == from && !ts.at(joined-1, equivalent|bracket) || !ts[:joined].holds(course)):
+		return i, i
+	case everyOne:
+		require(ts[:joined].leaves())
+	case joined < from:
+		require(ts[max(floor, ts.since(joined, semicolon)):joined].leaves())
+	case p.text[ts[from].start] == '(' || p.text[ts[from].start] == '[' || floor > 0 || ts[to:].has(grade):
+		require(ts[ts.since(joined, separator&^slash):joined].leaves())
+	default:
+		reach := ts[ts.since(joined, semicolon|including):joined]
+		if last := ts[ts.since(joined, separator&^slash):joined]; len(reach) > len(last) && reach[:len(reach)-len(last)].holds(course) && last.holds(course) {
+			p.doubt("The grade of %s could be for the last course or for all of %s; it was read as for all.", value, quote(p.source(reach)))
+		}
+		require(reach.leaves())
+	}
+	return joined, to
+}
+
+// placeTiming returns the tokens that it has used up.
+func (p *passage) placeTiming(ts tokens, i int) (from, to int) {
+	note := ts[i]
+	if note.has(preposition) {
+		end := endOfList(ts, i+1)
+		if note.has(may) && note.has(with) && !note.has(prior) && (i == 0 || ts.at(i-1, semicolon)) {
+			// "May be taken concurrently with A" allows something, and asks for nothing.
+			if !p.allowAgain(ts[i:end].leaves(), ts[:i]) {
+				p.doubt("%s was read as asking for nothing.", quote(p.source(ts[i:end])))
+			}
+			return i, end
+		}
+		allow(ts[i:end].leaves())
+		if !note.has(prior|may) && (note.has(must) || ts.at(end, filler) && ts[end:ts.skip(end, filler)].has(must)) {
+			p.together = append(p.together, ts[i:end].leaves()...)
+		}
+		return i, i + 1
+	}
+	joined := ts.skipBack(i, comma|semicolon)
+	clause := ts.since(joined, semicolon)
+	last := ts[ts.since(joined, and|comma|semicolon):joined]
+	switch {
+	case i+1 < len(ts) && !ts.at(i+1, separator|bracket|grade|filler|stop):
+		return i, i
+	case joined == 0 && len(p.named) > 0 && note.has(may):
+		allow(p.named)
+	case !last.holds(course | quantity):
+		return i, i
+	case note.has(may) && p.allowAgain(ts[clause:joined].leaves(), ts[:clause]):
+		return clause, i + 1
+	case note.has(may) && p.allowAgain(last.leaves(), ts[:joined-len(last)]):
+		return joined - len(last), i + 1
+	case note.has(all):
+		allow(ts[clause:joined].leaves())
+	default:
+		if before := joined - len(last); ts.at(before-1, and) && ts.at(before-2, course) && !ts[before-2].rule.Concurrent && !ts[i+1:].has(timing) {
+			p.doubt("In %s, only the last course was read as allowed in the same term.", quote(p.source(ts[before-2:i+1])))
+		}
+		allow(last.leaves())
+		if note.has(must) && !note.has(prior) {
+			p.together = append(p.together, last.leaves()...)
+		}
+	}
+	return joined, i + 1
+}
+
+// endOfList is where the courses that start here end. Commas count only in a list that a joiner closes.
+func endOfList(ts tokens, from int) int {
+	end := ts.skip(from, filler|choose|grade)
+	open := ts[from:end].has(choose | either)
+	for next, pending := end, false; ts.checkableAt(next); {
+		if !pending || open {
+			end = next + 1
+		}
+		after := ts.skip(next+1, and|or|comma|slash)
+		joined := ts[next+1 : after].has(and | or | slash)
+		if joined && !pending && ts.at(next+1, comma) && ts[next+1:after].has(and) || ts.at(after, quantity) {
+			break
+		}
+		next, pending = after, !joined
+	}
+	return end
+}
+
+func allow(leaves []*rule.Rule) {
+	for _, leaf := range leaves {
+		leaf.Concurrent = true
+	}
+}
+
+// allowAgain deals with "A and B. B may be taken concurrently." It reports whether every course was named before.
+func (p *passage) allowAgain(leaves []*rule.Rule, before tokens) bool {
+	earlier := slices.Concat(p.named, before.leaves())
+	var again []*rule.Rule
+	for _, leaf := range leaves {
+		count := len(again)
+		for _, other := range earlier {
+			if leaf.Code != "" && other.Code == leaf.Code {
+				again = append(again, other)
+			}
+		}
+		if len(again) == count {
+			return false
+		}
+	}
+	allow(again)
+	return true
+}

@@ -1,0 +1,144 @@
+package prose
+
+import (
+	"slices"
+	"strconv"
+
+	"termwise/internal/catalog/rule"
+)
+
+// phrases fuses the words of one level of brackets into quantities, choices, standings and timings.
+func (p *passage) phrases(ts tokens) tokens {
+	for i := 0; i < len(ts); i++ {
+		switch t := &ts[i]; {
+		case t.has(bracket) && p.isListMarker(t.inner) && len(t.inner) == 1 && !ts.at(i-1, course):
+			t.is, t.inner = filler, nil
+		case t.has(bracket) && t.inner.has(advice) && t.inner.only(advice|filler) && (t.inner.says("preferred") || ts.at(i+1, or) || ts.at(i-2, or)):
+			t.is, t.inner = filler, nil // a preference among choices
+		case t.has(bracket) && isNote(t.inner):
+			inner := t.inner.trim(separator | stop)
+			inner[0].start, inner[len(inner)-1].end = t.start, t.end
+			ts = slices.Replace(ts, i, i+1, inner...)
+			i += len(inner) - 1
+		case t.has(number | article):
+			ts = p.choice(ts, i)
+			ts = p.quantity(ts, i)
+		case t.has(level|subject) && !ts.at(i-1, level|subject):
+			ts = p.quantity(ts, i)
+		case t.has(standing):
+			ts = standings(ts, i)
+		case t.has(concurrent) && !ts.labelAt(i):
+			ts, i = timings(ts, i)
+		}
+	}
+	return ts
+}
+
+// isNote reports whether a bracket only says something about the course before it.
+func isNote(inner tokens) bool {
+	return inner.has(grade|timing|advice) && inner.only(grade|timing|advice|filler|separator|stop)
+}
+
+// labelAt reports whether the token heads a list, as "Corequisite:" does, or is just a word.
+func (ts tokens) labelAt(i int) bool {
+	if !ts.at(i, label) && (!ts.at(i, equivalent) || !ts.at(i+1, colon) || ts.at(i-1, or)) {
+		return false
+	}
+	if ts.at(i, corequisite) && ts.at(i-1, or) {
+		return false
+	}
+	first := i == 0 || ts.at(i-1, stop|semicolon|colon|advice)
+	switch next := ts.skip(i+1, filler&^colon); {
+	case ts.at(i+1, colon):
+		return true
+	case ts.at(i, advice):
+		return first && ts.at(i+1, prerequisite|corequisite) || ts.at(i+2, colon) && !ts.at(i-1, filler|course)
+	case ts.at(i, prerequisite):
+		return first && i+1 < len(ts) && ts[i+1].value != "for" && ts[i+1].value != "to" && ts[i].value != "pre" && ts[i].value != "requirements"
+	default:
+		return (first || ts.at(i, excluded|crossListed)) && ts.checkableAt(next)
+	}
+}
+
+// choice reads "two of", "one of the following statistics courses:" and "two courses from".
+func (p *passage) choice(ts tokens, i int) tokens {
+	count, err := strconv.Atoi(ts[i].value)
+	if ts[i].has(article) && ts.at(i+1, courseWord) {
+		count, err = 1, nil
+	}
+	next := i + 1
+	if ts.at(next, orAbove) {
+		next++
+	}
+	end := ts.skip(next, filler)
+	if err != nil || count < 1 || count > 99 || !ts[next:end].has(preposition|colon) {
+		return ts
+	}
+	if heading := ts.until(end, separator|stop|course|quantity|bracket|colon|unit); !ts.at(end-1, colon) && ts.at(heading, colon) && (heading < end+5 || ts[next:end].says("following")) {
+		end = ts.skip(heading, filler)
+	}
+	if ts.at(end, semicolon) && ts.at(end-1, colon) {
+		end = ts.skip(end, semicolon|filler) // the first bullet
+	}
+	if !ts.checkableAt(end) && !ts.at(end, concurrent|grade) && (!p.degree || ts.until(end, ^(filler|stop)) < len(ts) && !ts.at(end, separator|atMost|bracket)) {
+		return ts
+	}
+	return ts.fuse(i, end, token{is: choose, rule: &rule.Rule{Kind: rule.KindCourses, Count: count}})
+}
+
+var standingOrder = []string{"sophomore", "junior", "senior", "graduate"}
+
+var standingRanks = map[string]int{
+	"sophomore": 0, "sophomores": 0, "soph": 0, "second year": 0, "2 nd year": 0,
+	"junior": 1, "juniors": 1, "jr": 1, "third year": 1, "3 rd year": 1,
+	"senior": 2, "seniors": 2, "sr": 2, "fourth year": 2, "4 th year": 2,
+	"graduate": 3, "graduates": 3, "grad": 3, "postgraduate": 3,
+}
+
+// standings reads "juniors, seniors and graduate students" as the lowest of them.
+// A list that stops short of the final year is a ceiling too, and keeps its own words.
+func standings(ts tokens, i int) tokens {
+	low, high, end := standingRanks[ts[i].value], standingRanks[ts[i].value], i+1
+	for {
+		next := end
+		if next < len(ts) && (ts[next].value == "standing" || ts[next].value == "status" || ts[next].value == "student" || ts[next].value == "students") {
+			end, next = next+1, next+1
+		}
+		if next = ts.skip(next, and|or|comma|slash); next == end || !ts.at(next, standing) {
+			break
+		}
+		low, high, end = min(low, standingRanks[ts[next].value]), max(high, standingRanks[ts[next].value]), next+1
+	}
+	if low != high && high < standingRanks["senior"] {
+		return ts.fuse(i, end, token{is: topic})
+	}
+	return ts.fuse(i, end, token{is: standing, value: standingOrder[low] + " standing"})
+}
+
+// timings gathers the words around "concurrent" into one token, which keeps their roles
+// must, may and prior, and the preposition that points it at the courses after it.
+func timings(ts tokens, i int) (fused tokens, at int) {
+	const glue = filler | enrol | concurrent
+	from, to := ts.skipBack(i, glue), i+1
+	for ts.at(from-1, or|slash) && ts[ts.skipBack(from-1, glue):from-1].has(prior|prerequisite|enrol) && !ts.at(ts.skipBack(from-1, glue)-1, course|bracket) {
+		from = ts.skipBack(from-1, glue)
+	}
+	for ts.at(from, prerequisite) && ts.labelAt(from) || ts.at(from, colon) {
+		from++
+	}
+	for ts.at(to, glue) && !ts.at(to, opener) && !ts.labelAt(to) || ts.at(to, or|slash) && ts.at(ts.until(to+1, ^filler|prior), prior) && !ts[i:to].has(preposition) {
+		to++
+	}
+	is := timing
+	for _, t := range ts[from:to] {
+		is |= t.is & (must | may | prior | with | all | thisCourse)
+	}
+	if ts.checkableAt(ts.skip(to, filler|choose|grade)) || ts.at(to, number) {
+		is |= preposition
+	} else if ts.at(to-1, preposition|article) {
+		return ts.fuse(from, to, token{is: topic}), from
+	} else if to = ts.skip(to, filler); ts.at(from-1, or) {
+		from, is = from-1, is|may
+	}
+	return ts.fuse(from, to, token{is: is}), from
+}
