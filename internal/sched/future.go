@@ -1,0 +1,77 @@
+package sched
+
+import "context"
+
+// A Future is the result of a task started by [Go] or [Spawn].
+// Its errors are [*TaskError]s that name the task.
+type Future[T any] struct {
+	name  string
+	done  chan struct{}
+	value T
+	err   error
+}
+
+// Go starts a task on a pool. If ctx ends before the task's turn comes, it is never called.
+func Go[T any](ctx context.Context, pool *Pool, priority Priority, name string, task func(context.Context) (T, error)) *Future[T] {
+	f := &Future[T]{name: name, done: make(chan struct{})}
+	w := &worker{Context: ctx, pool: pool.orCurrent(ctx), priority: priority}
+	w.start(workerOf(ctx) != nil, func() {
+		returned := false
+		defer func() {
+			if !returned {
+				f.err = newPanicError(recover())
+			}
+			if f.err != nil {
+				f.err = &TaskError{name, f.err}
+			}
+			close(f.done)
+		}()
+		if f.err = ctx.Err(); f.err == nil {
+			f.value, f.err = task(w)
+		}
+		returned = true
+	})
+	return f
+}
+
+// Spawn starts a Normal task on the pool of the calling task, whatever the
+// caller's own priority. Outside a task it starts at once.
+func Spawn[T any](ctx context.Context, name string, task func(context.Context) (T, error)) *Future[T] {
+	return Go(ctx, nil, Normal, name, task)
+}
+
+// Await waits for the task's result, or until ctx ends, which does not stop the task.
+// A task that waits passes its own context, or one derived from it.
+func (f *Future[T]) Await(ctx context.Context) (T, error) {
+	if !isClosed(f.done) {
+		Block(ctx, func() {
+			select {
+			case <-f.done:
+			case <-ctx.Done():
+			}
+		})
+	}
+	if !isClosed(f.done) {
+		var zero T
+		return zero, &TaskError{f.name, ctx.Err()}
+	}
+	return f.value, f.err
+}
+
+// Join is like [Future.Await], but waits for the task even after ctx ends.
+// It suits a task that answers a deadline with its best result so far.
+func (f *Future[T]) Join(ctx context.Context) (T, error) {
+	if !isClosed(f.done) {
+		Block(ctx, func() { <-f.done })
+	}
+	return f.value, f.err
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,252 @@
+package sched
+
+import (
+	"context"
+	"io"
+	"runtime"
+	"sync"
+	"time"
+)
+
+// A Pipeline reads items one by one, works on them in parallel, and writes the
+// results in the order they were read.
+//
+// Only Work takes a worker of the pool. Read and Write need none, so they may
+// block, and like High work they never wait behind Normal tasks.
+type Pipeline[In, Out any] struct {
+	// Read returns the next item, or io.EOF after the last. Calls never overlap.
+	Read func(context.Context) (In, error)
+	// Work is called for several items at once.
+	Work func(context.Context, In) (Out, error)
+	// Write is called in input order. Calls never overlap.
+	Write func(context.Context, Out) error
+
+	// Slots bounds the items between the start of Read and the end of Write.
+	// It defaults to 32 for each worker.
+	Slots int
+	// Priority is that of Work.
+	Priority Priority
+}
+
+// Run runs the pipeline to the end of its input.
+//
+// It fails as a plain loop would: with the error of the earliest item that has
+// one, after writing the items before it. A panic, or the end of ctx, stops it
+// at once. Run then cancels the stages' context, and returns when no stage is running.
+func (p Pipeline[In, Out]) Run(ctx context.Context, pool *Pool) error {
+	pool = pool.orCurrent(ctx)
+	if p.Slots <= 0 {
+		p.Slots = 32 * pool.limit[p.Priority]
+	}
+	f := &stream[In, Out]{Pipeline: p, pool: pool, slots: make([]slot[In, Out], p.Slots), maxWorkers: pool.limit[p.Priority]}
+	f.wake.L = &f.mu
+	f.ctx, f.cancel = context.WithCancel(ctx)
+	defer f.cancel()
+	Block(ctx, func() {
+		f.started = 1
+		f.drivers.Go(func() { f.drive(false) })
+		f.drivers.Wait()
+	})
+	return f.err
+}
+
+type slot[In, Out any] struct {
+	in   In
+	out  Out
+	err  error
+	done bool
+}
+
+// cursor counts the items that have passed a point, and knows the next one's slot.
+type cursor struct{ count, slot int }
+
+func (c *cursor) advance(slots int) {
+	c.count++
+	if c.slot++; c.slot == slots {
+		c.slot = 0
+	}
+}
+
+// stream is a running pipeline. Its goroutines, the drivers, each take whichever
+// stage has something to do, so an item changes threads only when that gains something.
+type stream[In, Out any] struct {
+	Pipeline[In, Out]
+	pool       *Pool
+	maxWorkers int
+	ctx        context.Context //nolint:containedctx // ends when the pipeline does
+	cancel     context.CancelFunc
+	drivers    sync.WaitGroup
+
+	mu                   sync.Mutex
+	slots                []slot[In, Out]
+	read, taken, written cursor
+	reading, writing     bool
+	workers              int  // drivers that hold a worker or wait for one
+	inputEnded           bool // by the reader, or by a failed item
+	itemFailed           bool
+	readErr              error
+	stopped              bool
+	err                  error
+
+	wake          sync.Cond
+	started, idle int  // drivers
+	summoned      bool // a driver is on its way
+}
+
+func (f *stream[In, Out]) canRead() bool {
+	return !f.reading && !f.inputEnded && f.read.count-f.written.count < len(f.slots)
+}
+func (f *stream[In, Out]) hasWork() bool  { return f.taken.count < f.read.count && !f.itemFailed }
+func (f *stream[In, Out]) canWork() bool  { return f.hasWork() && f.workers < f.maxWorkers }
+func (f *stream[In, Out]) canWrite() bool { return !f.writing && f.slots[f.written.slot].done }
+
+func (f *stream[In, Out]) drive(summoned bool) {
+	w := &worker{Context: f.ctx, pool: f.pool, priority: f.Priority, pauses: 1}
+	stage := "" // the one being called, without the lock
+	defer func() {
+		if stage != "" {
+			err := &TaskError{stage, newPanicError(recover())}
+			w.pause()
+			f.mu.Lock()
+			f.stop(err)
+		}
+		f.mu.Unlock()
+	}()
+	f.mu.Lock()
+	if summoned {
+		f.standBy()
+	}
+	for f.isLive() {
+		switch {
+		case f.canRead():
+			stage = "read"
+			f.readOne()
+		case f.canWrite():
+			stage = "write"
+			f.writeOne()
+		case f.canWork():
+			stage = "work"
+			f.workAll(w)
+		case f.inputEnded && f.written.count == f.read.count:
+			f.stop(f.readErr)
+		default:
+			f.idle++
+			f.wake.Wait()
+			f.standBy()
+		}
+		stage = ""
+	}
+}
+
+func (f *stream[In, Out]) isLive() bool {
+	if err := f.ctx.Err(); err != nil {
+		f.stop(err)
+	}
+	return !f.stopped
+}
+
+func (f *stream[In, Out]) stop(err error) {
+	if !f.stopped {
+		f.stopped, f.err = true, err
+		f.cancel()
+		f.wake.Broadcast()
+	}
+}
+
+// unlock precedes a call that may take long, so it summons a driver for whatever else could be done.
+func (f *stream[In, Out]) unlock() {
+	if !f.summoned && (f.canRead() || f.canWrite() || f.canWork()) {
+		f.summon()
+	}
+	f.mu.Unlock()
+}
+
+func (f *stream[In, Out]) summon() {
+	switch {
+	case f.idle > 0:
+		f.idle--
+		f.summoned = true
+		f.wake.Signal()
+	case f.started < f.maxWorkers+2: // one to read and one to write
+		f.started++
+		f.summoned = true
+		f.drivers.Go(func() { f.drive(true) })
+	}
+}
+
+// standBy holds a summoned driver back while items pass so quickly that
+// sharing them between threads would cost more than it gains.
+func (f *stream[In, Out]) standBy() {
+	const quick, nap = 100 * time.Nanosecond, 100 * time.Microsecond
+	for pause := runtime.Gosched; !f.stopped; pause = func() { time.Sleep(nap) } {
+		before, since := f.written.count, time.Now()
+		f.mu.Unlock()
+		pause()
+		f.mu.Lock()
+		if time.Duration(f.written.count-before)*quick <= time.Since(since) {
+			break
+		}
+	}
+	f.summoned = false
+}
+
+func (f *stream[In, Out]) readOne() {
+	f.reading = true
+	f.unlock()
+	in, err := f.Read(f.ctx)
+	f.mu.Lock()
+	f.reading = false
+	if err != nil {
+		f.inputEnded = true
+		if err != io.EOF { //nolint:errorlint // as with io.Reader, a wrapped EOF is a failure
+			f.readErr = err
+		}
+		return
+	}
+	f.slots[f.read.slot].in = in
+	f.read.advance(len(f.slots))
+}
+
+// workAll takes a worker and keeps it for as long as there are items.
+func (f *stream[In, Out]) workAll(w *worker) {
+	f.workers++
+	f.unlock()
+	w.resume(f.ctx)
+	f.mu.Lock()
+	for f.hasWork() && f.isLive() {
+		s := &f.slots[f.taken.slot]
+		f.taken.advance(len(f.slots))
+		f.unlock()
+		s.out, s.err = f.Work(w, s.in)
+		f.mu.Lock()
+		s.done = true
+		if s.err != nil {
+			f.inputEnded, f.itemFailed = true, true
+		}
+		if f.pool.demand.Load()&(normalWaits|highWaits) != 0 {
+			f.unlock()
+			w.giveWay(f.ctx)
+			f.mu.Lock()
+		}
+	}
+	f.workers--
+	w.pause()
+}
+
+func (f *stream[In, Out]) writeOne() {
+	s := &f.slots[f.written.slot]
+	err := s.err
+	if err == nil {
+		f.writing = true
+		f.unlock()
+		err = f.Write(f.ctx, s.out)
+		f.mu.Lock()
+		f.writing = false
+	}
+	if err != nil {
+		f.stop(err)
+		return
+	}
+	*s = slot[In, Out]{}
+	f.written.advance(len(f.slots))
+}
