@@ -67,6 +67,8 @@ type Error struct {
 	Cause  string
 	// NeedsEncoding marks text in an old code page: naming it in [Options.Encoding] is the cure.
 	NeedsEncoding bool
+	// Columns are those of a table in which no column is the code: mapping one in [Options.Columns] is the cure.
+	Columns []Column
 }
 
 func (e *Error) Error() string {

@@ -16,7 +16,7 @@ import (
 	"runtime"
 	"strings"
 
-	_ "github.com/mattn/go-sqlite3" // the driver
+	"github.com/mattn/go-sqlite3"
 	"github.com/pressly/goose/v3"
 
 	"termwise/migrations"
@@ -30,6 +30,12 @@ var (
 	ErrNotFound = errors.New("not found")
 	ErrStale    = errors.New("changed since it was read")
 )
+
+// Unwritable reports whether an error comes from a full disk, or from a lock that another process holds.
+func Unwritable(err error) bool {
+	cause, ok := errors.AsType[sqlite3.Error](err)
+	return ok && (cause.Code == sqlite3.ErrFull || cause.Code == sqlite3.ErrBusy)
+}
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {

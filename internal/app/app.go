@@ -1,0 +1,74 @@
+// Package app is what a user can do. Pages, the API and the commands all call it.
+//
+// Every method of [App] takes the acting [User] and authorises before it does anything. An error
+// that the user can act on is an [Error], whose message is fit to show them.
+package app
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"termwise/internal/sched"
+	"termwise/internal/store"
+)
+
+// The bounds on what is kept in memory, in bytes.
+const (
+	snapshotMemory = 384 << 20
+	jobMemory      = 256 << 20
+)
+
+// App is the product on one database. It is safe for concurrent use.
+type App struct {
+	store *store.Store
+	pool  *sched.Pool
+	now   func() time.Time
+
+	snapshots *cache[store.VersionID, *Checked]
+	loading   singleflight.Group
+
+	jobs     *cache[string, anyJob]
+	jobSlots chan struct{}
+	running  sync.WaitGroup
+	// lifetime is the context of work that outlives its request.
+	lifetime context.Context
+	end      context.CancelFunc
+}
+
+// Open opens or creates the database in a directory.
+func Open(ctx context.Context, dir string) (*App, error) {
+	db, err := store.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	cores := runtime.GOMAXPROCS(0)
+	a := &App{
+		store: db, now: time.Now,
+		// Searches leave a core free: a request needs a thread before it can ask them to yield.
+		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1)}),
+		snapshots: newCache[store.VersionID, *Checked](snapshotMemory),
+		jobs:      newCache[string, anyJob](jobMemory),
+		jobSlots:  make(chan struct{}, jobsPerCore*cores),
+	}
+	a.lifetime, a.end = context.WithCancel(context.WithoutCancel(ctx))
+	return a, nil
+}
+
+// Close cancels running jobs, waits for them, and closes the database.
+func (a *App) Close() error {
+	a.end()
+	a.running.Wait()
+	return a.store.Close()
+}
+
+// Ready reports whether the app can answer requests.
+func (a *App) Ready(ctx context.Context) error { return a.store.Ping(ctx) }
+
+// promptly does work that someone is waiting to see, ahead of any search.
+func promptly[T any](ctx context.Context, a *App, name string, work func(context.Context) (T, error)) (T, error) {
+	return sched.Go(ctx, a.pool, sched.High, name, work).Join(ctx)
+}

@@ -1,0 +1,60 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"termwise/internal/catalog"
+	"termwise/internal/planner"
+	"termwise/internal/planner/plan"
+)
+
+// CourseDetail is what is known of one course.
+type CourseDetail struct {
+	*catalog.Course
+	ID       catalog.ID
+	Metrics  planner.CourseMetrics
+	Findings []catalog.Finding
+	// Student is the case of the plan that the course is seen from, or nil.
+	Student *plan.Case
+}
+
+// Course looks up a course in a catalog that the user has loaded. The plan's id may be empty.
+func (a *App) Course(ctx context.Context, user *User, snap *Snapshot, code, planID string) (CourseDetail, error) {
+	id, ok := snap.Catalog.Lookup(code)
+	if !ok {
+		return CourseDetail{}, &Error{NotFound, fmt.Sprintf("%s has no course %q%s", snap.Info.Name, code, catalog.DidYouMean(code, snap.Catalog.Codes()))}
+	}
+	student, err := a.student(ctx, user, snap, planID)
+	if err != nil {
+		return CourseDetail{}, err
+	}
+	return promptly(ctx, a, "describe course", func(context.Context) (CourseDetail, error) {
+		detail := CourseDetail{Course: snap.Catalog.Course(id), ID: id, Student: student}
+		detail.Metrics, _ = snap.metrics().Of(id)
+		for _, finding := range snap.Report.Findings {
+			if at := slices.Index(finding.Courses, detail.Code); at == 0 || at > 0 && finding.Kind == catalog.Cycle {
+				detail.Findings = append(detail.Findings, finding)
+			}
+		}
+		return detail, nil
+	})
+}
+
+// student reads a plan's record against any version of a catalog. With no plan it is nil.
+func (a *App) student(ctx context.Context, user *User, snap *Snapshot, planID string) (*plan.Case, error) {
+	if planID == "" {
+		return nil, nil
+	}
+	saved, err := a.storedPlan(ctx, user, planID, View)
+	if err != nil {
+		return nil, err
+	}
+	// Only the record is taken: the plan's goal and pins may name what this version lacks.
+	r := saved.Request
+	return plan.NewCase(snap.Catalog, plan.Request{
+		Goal: "0 credits", Start: r.Start, Seasons: r.Seasons, Completed: r.Completed, Substitutions: r.Substitutions,
+		Waived: r.Waived, Granted: r.Granted, Denied: r.Denied, Excused: r.Excused,
+	}, a.now())
+}

@@ -1,0 +1,171 @@
+package app
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"termwise/internal/catalog"
+	"termwise/internal/catalog/rule"
+	"termwise/internal/planner/plan"
+)
+
+// maxSearchWords bounds the work of one search.
+const maxSearchWords = 12
+
+// Filter narrows a catalog's courses. Its zero value keeps them all.
+type Filter struct {
+	Text, Subject, Tag string
+	Level, Layer       *int
+	Season             *catalog.Season
+	// OpenTo is the id of a plan whose student must be able to take the course in their first term.
+	OpenTo string
+}
+
+// Facets are the values that a catalog's courses can be filtered by, in order.
+type Facets struct {
+	Subjects, Tags []string
+	Levels         []int
+	Seasons        []catalog.Season
+}
+
+// Matches are the courses that pass a filter, the closest to its text first.
+type Matches struct {
+	Courses []catalog.ID
+	Facets  Facets
+	// Student is the case behind [Filter.OpenTo], or nil.
+	Student *plan.Case
+	// Nearest is a code that the text may be a slip for, where nothing matches.
+	Nearest string
+}
+
+type searchIndex struct {
+	Facets
+	entries []searchEntry
+}
+
+type searchEntry struct{ key, heading, everything string }
+
+// searchable drops letter case and accents.
+func searchable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(text))
+}
+
+func newSearchIndex(cat *catalog.Catalog) *searchIndex {
+	index := &searchIndex{entries: make([]searchEntry, len(cat.Courses))}
+	subjects, tags, levels, seasons := map[string]bool{}, map[string]bool{}, map[int]bool{}, map[catalog.Season]bool{}
+	for i := range cat.Courses {
+		course := &cat.Courses[i]
+		heading := searchable(course.Code + " " + course.Title + " " + strings.Join(course.SameAs, " "))
+		everything := heading + " " + searchable(course.Description)
+		index.entries[i] = searchEntry{rule.Key(course.Code), everything[:len(heading)], everything}
+		subjects[course.Subject()], levels[course.Level()] = true, true
+		for _, tag := range course.Tags {
+			tags[tag] = true
+		}
+		for _, window := range course.Offered.In {
+			seasons[window.Season] = true
+		}
+	}
+	delete(subjects, "")
+	index.Facets = Facets{
+		slices.Sorted(maps.Keys(subjects)), slices.Sorted(maps.Keys(tags)), slices.Sorted(maps.Keys(levels)), slices.Sorted(maps.Keys(seasons)),
+	}
+	return index
+}
+
+// The ways in which a course can match a text, closest first.
+const (
+	byWholeCode = iota
+	byCode
+	byHeading
+	byDescription
+	noMatch
+)
+
+func (e searchEntry) match(key string, words []string) int {
+	holdsAll := func(text string) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return !beginsWord(text, word) })
+	}
+	switch {
+	case e.key == key:
+		return byWholeCode
+	case strings.HasPrefix(e.key, key):
+		return byCode
+	case holdsAll(e.heading):
+		return byHeading
+	case holdsAll(e.everything):
+		return byDescription
+	}
+	return noMatch
+}
+
+// beginsWord reports whether typed stands in the text other than straight after a letter, so that
+// "art" does not find "earth". A number may follow a letter, as it does in "COMP1511".
+func beginsWord(text, typed string) bool {
+	isLetter := func(b byte) bool { return 'a' <= b && b <= 'z' }
+	for from := 0; ; from++ {
+		at := strings.Index(text[from:], typed)
+		if at < 0 {
+			return false
+		}
+		if from += at; from == 0 || !isLetter(text[from-1]) || !isLetter(typed[0]) {
+			return true
+		}
+	}
+}
+
+// Search filters a catalog that the user has loaded.
+func (a *App) Search(ctx context.Context, user *User, snap *Snapshot, filter Filter) (Matches, error) {
+	student, err := a.student(ctx, user, snap, filter.OpenTo)
+	if err != nil {
+		return Matches{}, err
+	}
+	return promptly(ctx, a, "search courses", func(context.Context) (Matches, error) {
+		index, key, words := snap.index(), rule.Key(filter.Text), strings.Fields(searchable(filter.Text))
+		words = words[:min(len(words), maxSearchWords)]
+		var ranked [noMatch][]catalog.ID
+		for i, entry := range index.entries {
+			id := catalog.ID(i)
+			if !filter.keeps(snap, id) {
+				continue
+			}
+			if rank := entry.match(key, words); rank != noMatch && (student == nil || student.CanStartWith(id)) {
+				ranked[rank] = append(ranked[rank], id)
+			}
+		}
+		matches := Matches{Courses: slices.Concat(ranked[:]...), Facets: index.Facets, Student: student}
+		if _, exists := snap.Catalog.Lookup(key); len(matches.Courses) == 0 && key != "" && !exists {
+			matches.Nearest = catalog.Nearest(key, snap.Catalog.Codes())
+		}
+		return matches, nil
+	})
+}
+
+func (f Filter) keeps(snap *Snapshot, id catalog.ID) bool {
+	course := snap.Catalog.Course(id)
+	return (f.Subject == "" || course.Subject() == f.Subject) &&
+		(f.Tag == "" || slices.Contains(course.Tags, f.Tag)) &&
+		(f.Level == nil || course.Level() == *f.Level) &&
+		(f.Layer == nil || snap.Report.Layer[id] == *f.Layer) &&
+		(f.Season == nil || runsInSeason(snap.Catalog.Settings, course.Offered, *f.Season))
+}
+
+// runsInSeason reports whether a course runs in that season of any year.
+func runsInSeason(settings catalog.Settings, offered catalog.Offering, season catalog.Season) bool {
+	if len(offered.In) > 0 {
+		return slices.ContainsFunc(offered.In, func(w catalog.Window) bool { return w.Season == season })
+	}
+	const unnamedYear = 1000
+	return settings.Runs(offered, catalog.Term{Season: season, Year: unnamedYear}) ||
+		settings.Runs(offered, catalog.Term{Season: season, Year: unnamedYear + 1})
+}

@@ -1,0 +1,108 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"termwise/internal/sched"
+	"termwise/internal/store"
+)
+
+const (
+	jobsPerCore = 32
+	jobLifetime = 24 * time.Hour
+	// smallJob is what any job is taken to hold in memory, in bytes.
+	smallJob = 64 << 10
+)
+
+// Job is work that outlives the request that began it. It and its result are kept in memory only.
+// A visitor's job is open to whoever has its id, which cannot be guessed.
+type Job[T any] struct {
+	ID string
+	*jobState
+	future *sched.Future[T]
+}
+
+type jobState struct {
+	Started  time.Time
+	owner    store.OwnerID
+	cancel   context.CancelFunc
+	progress atomic.Pointer[Progress]
+	done     chan struct{}
+}
+
+type anyJob interface{ state() *jobState }
+
+func (j *jobState) state() *jobState { return j }
+
+// Progress says how far a job is. Total is 0 where that cannot be told.
+type Progress struct{ Done, Total int }
+
+// Progress is the job's latest report.
+func (j *jobState) Progress() Progress { return *j.progress.Load() }
+
+func (j *jobState) report(done, total int) { j.progress.Store(&Progress{done, total}) }
+
+// Wait reports whether the job ends within the time given.
+func (j *jobState) Wait(ctx context.Context, patience time.Duration) bool {
+	select {
+	case <-j.done:
+		return true
+	case <-ctx.Done():
+	case <-time.After(patience):
+	}
+	return false
+}
+
+// Result waits for the job to end.
+func (j *Job[T]) Result(ctx context.Context) (T, error) {
+	value, err := j.future.Await(ctx)
+	if errors.Is(err, context.Canceled) {
+		err = &Error{Conflict, "This was cancelled, and nothing was stored."}
+	}
+	return value, err
+}
+
+// startJob runs work behind page work. Size, which may be nil, estimates the bytes that its result holds.
+func startJob[T any](a *App, user *User, name string, size func(T) int, work func(ctx context.Context, report func(done, total int)) (T, error)) (*Job[T], error) {
+	select {
+	case a.jobSlots <- struct{}{}:
+	default:
+		return nil, &Error{Busy, "The server is very busy. Try again in a few seconds."}
+	}
+	ctx, cancel := context.WithCancel(a.lifetime)
+	job := &Job[T]{ID: store.NewID(), jobState: &jobState{Started: a.now(), owner: user.Owner, cancel: cancel, done: make(chan struct{})}}
+	job.report(0, 0)
+	job.future = sched.Go(ctx, a.pool, sched.Normal, name, func(ctx context.Context) (T, error) { return work(ctx, job.report) })
+	a.jobs.put(job.ID, job, smallJob)
+	a.running.Go(func() {
+		if value, err := job.future.Join(a.lifetime); err == nil && size != nil {
+			a.jobs.put(job.ID, job, smallJob+size(value))
+		}
+		cancel()
+		<-a.jobSlots
+		close(job.done)
+	})
+	return job, nil
+}
+
+func findJob[J anyJob](a *App, user *User, id string) (J, error) {
+	found, _ := a.jobs.get(id)
+	if job, ok := found.(J); ok {
+		if state := job.state(); (state.owner == 0 || state.owner == user.Owner) && a.now().Sub(state.Started) < jobLifetime {
+			return job, nil
+		}
+	}
+	return *new(J), &Error{NotFound, "This preview has expired. Previews are not stored, so start it again; whatever you saved is still there."}
+}
+
+// CancelJob stops a job. A search then answers with its best plan so far.
+func (a *App) CancelJob(user *User, id string) error {
+	job, err := findJob[anyJob](a, user, id)
+	if err == nil {
+		job.state().cancel()
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"termwise/internal/catalog"
+	"termwise/internal/planner"
+	"termwise/internal/store"
+)
+
+// Checked is a catalog with what is worked out from it alone. Requests share it, so nothing may modify it.
+type Checked struct {
+	Catalog *catalog.Catalog
+	Report  *planner.CheckReport
+
+	metrics func() planner.Metrics
+	index   func() *searchIndex
+}
+
+// Snapshot is one version of a stored catalog.
+type Snapshot struct {
+	Info    store.Catalog
+	Version store.Version
+	*Checked
+}
+
+func newChecked(contents catalog.Contents) *Checked {
+	cat := catalog.New(contents)
+	return &Checked{
+		Catalog: cat, Report: planner.Check(cat),
+		metrics: sync.OnceValue(func() planner.Metrics { return planner.MetricsOf(cat, nil) }),
+		index:   sync.OnceValue(func() *searchIndex { return newSearchIndex(cat) }),
+	}
+}
+
+// size estimates the bytes held, indexes included.
+func (c *Checked) size() int {
+	const perCourse, copiesOfText = 1500, 2
+	size := perCourse * (len(c.Catalog.Courses) + len(c.Catalog.Programs))
+	for i := range c.Catalog.Courses {
+		course := &c.Catalog.Courses[i]
+		size += copiesOfText * (len(course.Title) + len(course.Description) + len(course.Wording))
+	}
+	return size
+}
+
+// snapshot loads a version that the caller has authorised. Requests that arrive together load it once.
+func (a *App) snapshot(ctx context.Context, info store.Catalog) (*Snapshot, error) {
+	id := info.Version.ID
+	if checked, ok := a.snapshots.get(id); ok {
+		return &Snapshot{info, info.Version, checked}, nil
+	}
+	loaded, err, _ := a.loading.Do(fmt.Sprint(id), func() (any, error) {
+		return promptly(context.WithoutCancel(ctx), a, "load catalog", func(ctx context.Context) (*Checked, error) {
+			contents, err := a.store.Contents(ctx, id)
+			if err != nil {
+				return nil, err
+			}
+			checked := newChecked(contents)
+			a.snapshots.put(id, checked, checked.size())
+			return checked, nil
+		})
+	})
+	if err != nil {
+		return nil, lookupError(err, "catalog")
+	}
+	return &Snapshot{info, info.Version, loaded.(*Checked)}, nil
+}
+
+// snapshotAt loads the version that an authorised plan or result names.
+func (a *App) snapshotAt(ctx context.Context, version store.VersionID) (*Snapshot, error) {
+	info, err := a.store.CatalogAt(ctx, version)
+	if err != nil {
+		return nil, lookupError(err, "catalog")
+	}
+	return a.snapshot(ctx, info)
+}
