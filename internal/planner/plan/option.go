@@ -59,12 +59,32 @@ func (c *Case) Option(id catalog.ID) *Option {
 	return c.options[id].Load()
 }
 
-func (c *Case) newOption(id catalog.ID) *Option {
-	course, passes := c.Catalog.Course(id), c.RecordOf(id)
-	o := &Option{Course: id, Credits: c.creditsOf(id), Length: course.Length, Takings: max(course.Repeat-len(passes), 0), BarredBy: catalog.None}
-	if o.Takings == 0 && c.Record[passes[len(passes)-1]].Grade != "" {
-		o.Takings, o.Retake = 1, true
+// Worth is the Credits and Retake of a course's [Option], without the work of resolving its requisites.
+func (c *Case) Worth(id catalog.ID) (credits credit.Amount, retake bool) {
+	_, retake = c.takingsLeft(id)
+	return c.creditsOf(id), retake
+}
+
+// repeats is how many times a course earns credit: the most that any of its rows says.
+func (c *Case) repeats(id catalog.ID) (times int) {
+	for _, twin := range c.Catalog.Twins(id) {
+		times = max(times, c.Catalog.Course(twin).Repeat)
 	}
+	return times
+}
+
+func (c *Case) takingsLeft(id catalog.ID) (takings int, retake bool) {
+	passes := c.RecordOf(id)
+	if takings = max(c.repeats(id)-len(passes), 0); takings == 0 && c.Record[passes[len(passes)-1]].Grade != "" {
+		return 1, true
+	}
+	return takings, false
+}
+
+func (c *Case) newOption(id catalog.ID) *Option {
+	course := c.Catalog.Course(id)
+	o := &Option{Course: id, Credits: c.creditsOf(id), Length: course.Length, BarredBy: catalog.None}
+	o.Takings, o.Retake = c.takingsLeft(id)
 	for _, code := range course.NotAfter {
 		if other, ok := c.Catalog.Lookup(code); ok && c.identityOf(other) != c.identityOf(id) {
 			o.NotAfter = append(o.NotAfter, c.Catalog.Twins(other)...)

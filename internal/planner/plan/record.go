@@ -46,7 +46,7 @@ func (c *Case) earn(completed Completed) {
 	times := 1
 	if id, ok := c.Catalog.Lookup(earned.Code); ok && !earned.Outside {
 		course := c.Catalog.Course(id)
-		earned.Course, earned.Code, earned.Credits, times = id, course.Code, c.creditsOf(id), course.Repeat
+		earned.Course, earned.Code, earned.Credits, times = id, course.Code, c.creditsOf(id), c.repeats(id)
 	}
 	if completed.Credits != nil {
 		earned.Credits = *completed.Credits

@@ -1,4 +1,8 @@
 // Package solve finds the best plan for a case, and proves it best.
+//
+// It settles one measure at a time, by asking whether there is a plan within some limits. To
+// answer, a chooser picks courses by branch and cut, and package place puts them in terms or
+// says why it cannot. docs/planning.md gives the method.
 package solve
 
 import (
@@ -43,6 +47,19 @@ type Result struct {
 }
 
 // Solve searches until it has a proof or the context ends, and returns the best plan so far.
-func Solve(_ context.Context, _ *plan.Case, _ Options) Result {
-	return Result{Status: plan.Unknown}
+// The same case and options give the same plan wherever the search is not cut short by the context.
+func Solve(ctx context.Context, kase *plan.Case, options Options) Result {
+	s := newSolver(ctx, kase, options)
+	result := Result{Status: s.run()}
+	if s.best != nil {
+		if !options.AnyPlan {
+			s.polish()
+		}
+		result.Placements, result.Claims, result.Totals = s.best.placements(), s.best.claims(), s.best.scores.totals()
+		if result.Status == plan.Feasible && !options.AnyPlan && s.proven() {
+			result.Status = plan.Optimal
+		}
+	}
+	result.Bounds, result.Work = s.bounds.totals(), s.meter.Used
+	return result
 }

@@ -1,0 +1,95 @@
+package solve
+
+import (
+	"slices"
+
+	"termwise/internal/planner/plan"
+	"termwise/internal/planner/solve/place"
+)
+
+// The polish needs no proof, so it has a budget of its own: a few milliseconds for each part.
+const (
+	choosingSteps  = 400_000
+	arrangingSteps = 60_000
+)
+
+// polish picks, among the plans that are as good as the best, one that an adviser would sign.
+func (s *solver) polish() {
+	limits := s.limits(len(s.order))
+	if s.choosy && s.meter.Running() {
+		limits[distaste] = s.best.scores[distaste] - 1
+		s.consider(limits, distaste, choosingSteps)
+	}
+	meter := place.NewMeter(s.ctx, arrangingSteps)
+	s.dropIdle(meter)
+	s.arrange(limits[peak], meter)
+	s.score(s.best)
+	s.meter.Used += meter.Used
+}
+
+// dropIdle removes the courses that nothing needs. They can be there when credits are not minimised, or have none.
+func (s *solver) dropIdle(meter *place.Meter) {
+	best, m := s.best, s.best.model
+	settled := slices.Contains(s.order, credits) && s.proven()
+	for dropped := true; dropped; {
+		dropped = false
+		for _, t := range slices.Backward(m.takings) {
+			if best.values[t.first] == 0 || t.kept || settled && t.option.Credits > 0 || s.required(m)[t.first] == 1 || !meter.Running() {
+				continue
+			}
+			if fewer := best.without(t, meter); fewer != nil {
+				if s.score(fewer); fewer.fillsTerms() {
+					best, dropped = fewer, true
+				}
+			}
+		}
+	}
+	s.best = best
+}
+
+// required is the least value of each variable that the rules alone allow.
+func (s *solver) required(m *model) []int64 {
+	if m.least == nil {
+		p := program{low: slices.Clone(m.program.low), high: slices.Clone(m.program.high), rows: m.program.rows}
+		p.propagate(s.meter)
+		m.least = p.low
+	}
+	return m.least
+}
+
+// without is the solution less one taking, or nil where it cannot simply be left out.
+func (s *solution) without(t taking, meter *place.Meter) *solution {
+	m := s.model
+	fewer := &solution{model: m, values: slices.Clone(s.values), terms: slices.Clone(s.terms)}
+	for item := t.first; item <= t.last; item++ {
+		fewer.values[item], fewer.terms[item] = 0, place.NoItem
+	}
+	for item, term := range fewer.terms {
+		if term != place.NoItem && !fewer.holds(m.items[item].Need, term) {
+			return nil
+		}
+	}
+	// Guards and claims may fall with the item, but none may rise.
+	p := program{low: slices.Clone(m.program.low), high: fewer.values, rows: m.program.rows}
+	copy(p.low, fewer.values[:len(m.items)])
+	if !p.propagate(meter) || slices.ContainsFunc(p.rows, func(r row) bool { return !r.holds(p.high) }) {
+		return nil
+	}
+	return fewer
+}
+
+func (s *solver) arrange(peakLimit int64, meter *place.Meter) {
+	best, m := s.best, s.best.model
+	f := frame{model: m, problem: m.problemWithin(scores{terms: best.scores[terms], peak: peakLimit}, int(best.scores[terms]))}
+	var shunned func(item, term int) int
+	if len(s.options.Unlike) > 0 {
+		shown := map[plan.Placement]int{}
+		for _, placement := range slices.Concat(s.options.Unlike...) {
+			shown[placement]++
+		}
+		shunned = func(item, term int) int {
+			return shown[plan.Placement{Course: m.takings[m.takingOf[item]].option.Course, Term: term}]
+		}
+	}
+	s.best = &solution{model: m, values: best.values, terms: f.problemOf(best.values).Polish(best.terms, shunned, meter)}
+}

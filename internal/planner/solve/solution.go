@@ -1,0 +1,84 @@
+package solve
+
+import (
+	"cmp"
+	"slices"
+
+	"termwise/internal/planner/plan"
+	"termwise/internal/planner/solve/place"
+)
+
+// solution is a valid plan, in the terms of the model that it came from.
+type solution struct {
+	model  *model
+	values []int64 // by variable
+	terms  []int   // by item
+	scores scores
+}
+
+// chosen lists the chosen takings in order of term, then of course.
+func (s *solution) chosen() []int32 {
+	var chosen []int32
+	for at, t := range s.model.takings {
+		if s.values[t.first] == 1 {
+			chosen = append(chosen, int32(at))
+		}
+	}
+	slices.SortFunc(chosen, func(a, b int32) int {
+		return cmp.Or(s.terms[s.model.takings[a].first]-s.terms[s.model.takings[b].first], int(a-b))
+	})
+	return chosen
+}
+
+func (s *solution) placements() []plan.Placement {
+	placements := make([]plan.Placement, 0, len(s.terms))
+	for _, at := range s.chosen() {
+		t := &s.model.takings[at]
+		placements = append(placements, plan.Placement{Course: t.option.Course, Term: s.terms[t.first]})
+	}
+	return placements
+}
+
+func (s *solution) claims() []plan.Claim {
+	if len(s.model.claims) == 0 {
+		return nil
+	}
+	placementOf := make([]int, len(s.model.takings))
+	for position, at := range s.chosen() {
+		placementOf[at] = position
+	}
+	return s.model.claimsIn(s.values, placementOf)
+}
+
+// fillsTerms reports whether every term up to the last has its minimum load.
+func (s *solution) fillsTerms() bool {
+	missing := slices.Clone(s.model.limits[:s.scores[terms]])
+	for i, term := range s.terms {
+		if term != place.NoItem {
+			missing[term].MinLoad -= s.model.items[i].Load
+			missing[term].MinItems--
+		}
+	}
+	return !slices.ContainsFunc(missing, func(l place.Limit) bool { return l.MinLoad > 0 || l.MinItems > 0 })
+}
+
+// holds reports whether a need is met for an item in a term.
+func (s *solution) holds(need *place.Need, term int) bool {
+	if need == nil {
+		return true
+	}
+	missing := need.Amount
+	for _, part := range need.Parts {
+		if s.holds(part, term) {
+			missing--
+		}
+	}
+	if pool := need.Pool; pool != nil {
+		for at, item := range pool.Items {
+			if other := s.terms[item]; other != place.NoItem && other <= term-pool.Lag() && (pool.Timing != plan.SameTerm || other == term) {
+				missing -= pool.Weights[at]
+			}
+		}
+	}
+	return missing <= 0
+}

@@ -1,0 +1,258 @@
+package solve
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"termwise/internal/catalog"
+	"termwise/internal/planner/plan"
+	"termwise/internal/planner/solve/place"
+)
+
+// firstBudget is the steps that a question gets in the first round. Each round has four times the last.
+const firstBudget = 400_000
+
+// solver settles the measures of one case.
+type solver struct {
+	ctx     context.Context //nolint:containedctx // a solver lasts for one call
+	kase    *plan.Case
+	options Options
+	meter   *place.Meter
+	order   []measure
+	taste   *taste
+	// choosy says that the student's wishes are worth a search of their own among the best plans.
+	choosy   bool
+	model    *model
+	searches map[searchKey]*place.Search // those left undecided
+
+	best *solution
+	// bounds[m] is proven among the plans that are no worse than best in the measures before m.
+	bounds scores
+}
+
+func newSolver(ctx context.Context, kase *plan.Case, options Options) *solver {
+	options.Memory = cmp.Or(options.Memory, DefaultMemory)
+	s := &solver{
+		ctx: ctx, kase: kase, options: options, meter: place.NewMeter(ctx, cmp.Or(options.Work, math.MaxInt64/2)),
+		taste: newTaste(kase, options.Unlike), choosy: len(kase.Request.Prefer)+len(options.Unlike) > 0,
+		searches: map[searchKey]*place.Search{},
+	}
+	for _, name := range kase.Minimize {
+		s.order = append(s.order, measureOf[name])
+	}
+	s.bounds[terms] = int64(kase.Request.Terms)
+	return s
+}
+
+// run gives every open measure the same budget in each round, so that a hard proof for one
+// does not keep the later ones from improving.
+func (s *solver) run() plan.Status {
+	for budget := int64(firstBudget); s.meter.Spend(0); budget = min(4*budget, math.MaxInt64/8) {
+		if s.best == nil && !s.findFirst(budget) {
+			return plan.Infeasible
+		}
+		if s.best != nil && s.options.AnyPlan {
+			return plan.Feasible
+		}
+		for position := 0; s.best != nil && position < len(s.order); position++ {
+			if s.order[position].additive() {
+				s.minimize(position, budget)
+			} else {
+				s.narrow(position, budget)
+			}
+		}
+		if s.best != nil && s.proven() {
+			return plan.Optimal
+		}
+	}
+	if s.best == nil {
+		return plan.Unknown
+	}
+	return plan.Feasible
+}
+
+func (s *solver) proven() bool {
+	return !slices.ContainsFunc(s.order, func(m measure) bool { return s.bounds[m] < s.best.scores[m] })
+}
+
+// limits admits the plans that are as good as the best in the measures before a position in the order.
+func (s *solver) limits(position int) scores {
+	limits := scores{unlimited, int64(cmp.Or(s.kase.Request.Terms, catalog.MaxTerms)), unlimited, unlimited, unlimited, unlimited}
+	for name, most := range s.options.AtMost {
+		limits[measureOf[name]] = min(limits[measureOf[name]], most)
+	}
+	for _, m := range s.order[:position] {
+		limits[m] = s.best.scores[m]
+	}
+	return limits
+}
+
+// findFirst looks for any plan, and reports whether there may be one.
+func (s *solver) findFirst(budget int64) bool {
+	objective := noMeasure
+	if len(s.order) > 0 && s.order[0].additive() && !s.options.AnyPlan {
+		objective = s.order[0]
+	}
+	a := s.consider(s.limits(0), objective, budget)
+	s.noteBound(objective, a)
+	return a.best != nil || !a.complete
+}
+
+func (s *solver) noteBound(objective measure, a answer) {
+	switch {
+	case objective == noMeasure:
+	case a.complete && s.best != nil:
+		s.bounds[objective] = s.best.scores[objective]
+	case s.best != nil:
+		s.bounds[objective] = max(s.bounds[objective], min(a.bound, s.best.scores[objective]))
+	}
+}
+
+func (s *solver) minimize(position int, budget int64) {
+	m, limits := s.order[position], s.limits(position)
+	if s.bounds[m] < s.best.scores[m] && s.meter.Running() {
+		limits[m] = s.best.scores[m] - 1
+		s.noteBound(m, s.consider(limits, m, budget))
+	}
+}
+
+// narrow closes in on the least terms or peak by asking about single values: first the one that the credits
+// suggest, then in growing strides away from it.
+func (s *solver) narrow(position int, budget int64) {
+	m, limits := s.order[position], s.limits(position)
+	step := s.best.model.step(m)
+	from, guess := s.bounds[m], s.estimate(m, limits)
+	for up, down := int64(0), int64(1); s.meter.Running(); {
+		step = min(step, s.model.step(m))
+		first, last := ceilDiv(from, step), ceilDiv(s.best.scores[m], step)-1
+		if first > last {
+			return
+		}
+		limits[m] = step * min(max(guess/step, first), last)
+		a := s.consider(limits, noMeasure, budget)
+		if a.best != nil {
+			guess = max(s.best.scores[m]-down*step, (from+s.best.scores[m])/2-step)
+			down *= 2
+			continue
+		}
+		if from = limits[m] + step; a.complete {
+			s.bounds[m] = min(from, s.best.scores[m])
+		}
+		guess, up = min(from+up*step, (from+s.best.scores[m])/2), 2*up+1
+	}
+}
+
+// estimate is the terms or the peak that the best plan's credits and chains would need if they packed perfectly.
+func (s *solver) estimate(which measure, limits scores) int64 {
+	m, load := s.best.model, s.best.scores[credits]/int64(s.best.model.unit)
+	problem := (&frame{model: m, problem: m.problemWithin(s.best.scores, 0)}).problemOf(s.best.values)
+	if which == peak {
+		var heaviest, open int64
+		for i, presence := range problem.Presence {
+			heaviest = max(heaviest, int64(presence)*m.items[i].Load)
+		}
+		for _, limit := range m.limits[:limits[terms]] {
+			open += min(limit.MaxLoad, 1)
+		}
+		return max(heaviest, ceilDiv(load, max(open, 1))) * int64(m.unit)
+	}
+	count := 0
+	for ; load > 0; count++ {
+		load -= m.limits[count].MaxLoad
+	}
+	for _, term := range problem.EarliestTerms(s.meter) {
+		if term != place.Never {
+			count = max(count, term+1)
+		}
+	}
+	return int64(count)
+}
+
+// consider asks for a plan within the limits, and keeps it as the best.
+//
+// Minimum loads bind up to the plan's last term, which is not known. So each length is tried in turn,
+// after a question that leaves the later terms free has shown that a plan this long or longer may exist.
+func (s *solver) consider(limits scores, objective measure, budget int64) answer {
+	request := &s.kase.Request
+	if limits[terms] < int64(request.Terms) || slices.Min(limits[:]) < 0 {
+		return answer{complete: true}
+	}
+	q := question{limits: limits, objective: objective}
+	hasMinimum := request.MinCredits > 0 || request.MinCourses > 0
+	if hasMinimum {
+		q.floorTerms = request.Terms
+	}
+	whole := answer{complete: true, bound: unlimited}
+	// take reports whether the search can stop.
+	take := func(a answer) bool {
+		if whole.complete = whole.complete && a.complete; !a.complete {
+			whole.bound = min(whole.bound, a.bound)
+		}
+		if a.best != nil {
+			whole.best, s.best = a.best, a.best
+		}
+		if a.best != nil && objective != noMeasure {
+			q.limits[objective] = a.best.scores[objective] - 1
+		}
+		return a.best != nil && objective == noMeasure
+	}
+	for ; int64(q.floorTerms) <= limits[terms]; q.floorTerms++ {
+		m := s.modelFor(q.floorTerms)
+		a := s.ask(m, q, budget)
+		if a.best == nil || !hasMinimum || a.best.fillsTerms() {
+			take(a)
+			break
+		}
+		exact := q
+		exact.limits[terms] = int64(q.floorTerms)
+		if take(s.ask(m, exact, budget)) {
+			break
+		}
+	}
+	return whole
+}
+
+// modelFor returns a model with enough courses to fill this many terms.
+func (s *solver) modelFor(floorTerms int) *model {
+	if s.model == nil || s.model.floorTerms < floorTerms {
+		if floorTerms > s.kase.Request.Terms {
+			floorTerms = max(2*floorTerms, 12)
+		}
+		s.model = newModel(s.kase, s.options.From, s.taste, floorTerms, s.meter)
+	}
+	return s.model
+}
+
+type searchKey struct {
+	model       *model
+	terms, peak int64
+	floorTerms  int
+	chosen      string
+}
+
+// maxKeptSearches bounds the memory of the searches that wait for a larger budget.
+const maxKeptSearches = 16
+
+// search places a set of items, carrying on from where it stopped if it has been asked before.
+func (s *solver) search(m *model, problem *place.Problem, q question, budget int64) ([]int, place.Outcome) {
+	chosen := make([]byte, len(problem.Presence))
+	for i, presence := range problem.Presence {
+		chosen[i] = byte(presence)
+	}
+	key := searchKey{m, q.limits[terms], q.limits[peak], q.floorTerms, string(chosen)}
+	search := s.searches[key]
+	if delete(s.searches, key); search == nil {
+		search = place.NewSearch(problem, s.options.Memory/2)
+		search.OneThread = s.options.OneThread
+	}
+	itemTerms, outcome := search.Run(budget, s.meter)
+	if outcome == place.Undecided {
+		if len(s.searches) == maxKeptSearches {
+			clear(s.searches)
+		}
+		s.searches[key] = search
+	}
+	return itemTerms, outcome
+}
