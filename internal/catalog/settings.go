@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -55,4 +57,25 @@ func InferSettings(courses []Course) Settings {
 		settings.Cap = min(4*commonest, credit.Max)
 	}
 	return settings
+}
+
+// Validate says what is wrong with settings that a person or a file gave.
+func (s *Settings) Validate() error {
+	if len(s.Seasons) == 0 {
+		return errors.New("students must study in at least one season")
+	}
+	for i, season := range s.Seasons {
+		if season > Fall || i > 0 && season <= s.Seasons[i-1] {
+			return errors.New("the seasons must be in the order Winter, Spring, Summer, Fall")
+		}
+	}
+	for _, season := range Seasons {
+		if read, err := s.ParseSeason(s.SeasonName(season)); err != nil || read != season {
+			return fmt.Errorf("the name %q does not tell %s from the other seasons", s.SeasonName(season), season)
+		}
+	}
+	if s.Cap <= 0 || s.Cap > credit.Max {
+		return errors.New("the usual cap must be above 0 and within the limit of 100,000 credits")
+	}
+	return nil
 }

@@ -34,10 +34,12 @@ type Options struct {
 // Correction is a person's own reading of a course's requisites. It holds while their text is unchanged.
 type Correction struct {
 	Course string `json:"course"`
-	// Wording is the [catalog.Course.Wording] that was corrected.
+	// Wording is the text that was corrected, as [WordingOf] gives it.
 	Wording string `json:"wording"`
 	// Rule is the prerequisites as they should be, in any form that a cell may have.
 	Rule string `json:"rule"`
+	// Corequisites, where it is set, replaces those too.
+	Corequisites *string `json:"corequisites,omitempty"`
 }
 
 // Import is a catalog as read from a file, with what a preview shows of the reading.
@@ -47,6 +49,8 @@ type Import struct {
 	Columns []Column
 	// Doubts says, by course code, what was not understood or could be read two ways.
 	Doubts map[string][]string
+	// Plan lists the codes in each term, where the file is a Curricular Analytics degree plan.
+	Plan [][]string
 }
 
 // Layout is how a file arranges its courses.
@@ -62,12 +66,12 @@ const (
 // Error says where a file is wrong, and why.
 type Error struct {
 	File   string
-	Row    int    // from 1, or 0 where the whole file is at fault
+	Row    int    // as a spreadsheet numbers it, or 0 where the whole file is at fault
 	Column string // a header or a position, or ""
 	Cause  string
 	// NeedsEncoding marks text in an old code page: naming it in [Options.Encoding] is the cure.
 	NeedsEncoding bool
-	// Columns are those of a table in which no column is the code: mapping one in [Options.Columns] is the cure.
+	// Columns is set where no column was understood as the code: [Options.Columns] is the cure.
 	Columns []Column
 }
 
@@ -87,3 +91,8 @@ func (e *Error) Error() string {
 	}
 	return strings.Join(place, ", ") + ": " + e.Cause
 }
+
+// limitError is a cell past a stated limit. It refuses the file, where another bad cell spoils only its row.
+type limitError string
+
+func (e limitError) Error() string { return string(e) }

@@ -1,0 +1,147 @@
+package sheet
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"termwise/internal/catalog"
+	"termwise/internal/catalog/rule"
+	"termwise/internal/planner/plan"
+)
+
+// WriteCatalogCSV writes the courses and settings so that they read back the same.
+// The programs need a file of their own: see [WriteProgramsCSV].
+func WriteCatalogCSV(w io.Writer, contents *catalog.Contents) error {
+	rows, err := courseRows(contents)
+	if err != nil {
+		return err
+	}
+	return writeMarkedCSV(w, rows)
+}
+
+// WriteProgramsCSV writes a programs file.
+func WriteProgramsCSV(w io.Writer, programs []catalog.Program) error {
+	return writeMarkedCSV(w, programRows(programs))
+}
+
+// WriteScheduleCSV writes a row for each course in each term. A term with no course has a row of its own.
+func WriteScheduleCSV(w io.Writer, schedule *plan.Schedule) error {
+	countsFor, assumes := map[string][]string{}, map[string][]string{}
+	for _, filled := range schedule.Requirements {
+		for _, code := range filled.Courses {
+			countsFor[code] = append(countsFor[code], filled.Program+": "+filled.Requirement)
+		}
+	}
+	for _, assumption := range schedule.Assumes {
+		assumes[assumption.Course] = append(assumes[assumption.Course], assumption.Condition)
+	}
+	rows := [][]string{{"term", "code", "title", "credits", "counts_for", "assumes", "free_elective"}}
+	for _, term := range schedule.Terms {
+		if len(term.Courses) == 0 {
+			rows = append(rows, []string{term.Name, "", "", "", "", "", ""})
+		}
+		for _, course := range term.Courses {
+			rows = append(rows, []string{term.Name, course.Code, course.Title, course.Credits.String(),
+				strings.Join(distinct(slices.Clone(countsFor[course.Code])), "; "), strings.Join(assumes[course.Code], "; "), yesOrEmpty(course.Free)})
+		}
+	}
+	return writeMarkedCSV(w, rows)
+}
+
+func yesOrEmpty(yes bool) string {
+	if yes {
+		return "yes"
+	}
+	return ""
+}
+
+// exported are the columns of an export. Those from [Wording] on are written only where they are needed.
+var exported = []Field{
+	Code, Title, Credits, Prerequisites, Corequisites, StrictCorequisites, Antirequisites, NotAfter, SameAs, Offered,
+	Repeat, Length, Tags, Description, Wording, ExternalID, Problem, Settings,
+}
+
+func courseRows(contents *catalog.Contents) ([][]string, error) {
+	settings, err := settingsCell(contents)
+	if err != nil {
+		return nil, err
+	}
+	problems := map[string]string{}
+	for _, finding := range contents.Findings {
+		if finding.Severity == catalog.Error && len(finding.Courses) > 0 {
+			problems[finding.Courses[0]] = finding.Message
+		}
+	}
+	rows := make([][]string, 1, len(contents.Courses)+1)
+	for _, field := range exported {
+		rows[0] = append(rows[0], string(field))
+	}
+	for i := range contents.Courses {
+		c, problem := &contents.Courses[i], ""
+		if c.Broken {
+			problem = cmp.Or(problems[c.Code], c.Code+" had a cell that could not be read")
+		}
+		rows = append(rows, []string{
+			c.Code, c.Title, c.Credits.String(), c.Prerequisites.String(), c.Corequisites.String(),
+			codeList(c.StrictCorequisites), codeList(c.Antirequisites), codeList(c.NotAfter), codeList(c.SameAs), contents.Settings.OfferingName(c.Offered),
+			countCell(c.Repeat), countCell(c.Length), joinList(c.Tags), c.Description, c.Wording, c.ExternalID, problem, settings,
+		})
+		settings = ""
+	}
+	used := func(field Field) bool {
+		column := slices.Index(exported, field)
+		return slices.ContainsFunc(rows[1:], func(cells []string) bool { return cells[column] != "" })
+	}
+	for column := len(exported) - 1; column >= slices.Index(exported, Wording); column-- {
+		// The wording column also tells the reader not to look for requisites in descriptions.
+		if field := exported[column]; !used(field) && (field != Wording || !used(Description)) {
+			for i := range rows {
+				rows[i] = slices.Delete(rows[i], column, column+1)
+			}
+		}
+	}
+	return rows, nil
+}
+
+// settingsCell is empty where the reader would infer the same settings.
+func settingsCell(contents *catalog.Contents) (string, error) {
+	stated, err := json.Marshal(contents.Settings)
+	if err != nil {
+		return "", err
+	}
+	inferred, err := json.Marshal(catalog.InferSettings(contents.Courses))
+	if err != nil || bytes.Equal(stated, inferred) {
+		return "", err
+	}
+	return string(stated), nil
+}
+
+func codeList(codes []string) string {
+	quoted := make([]string, len(codes))
+	for i, code := range codes {
+		quoted[i] = rule.QuoteCode(code)
+	}
+	return strings.Join(quoted, "; ")
+}
+
+func countCell(count int) string {
+	if count <= 1 {
+		return ""
+	}
+	return strconv.Itoa(count)
+}
+
+func programRows(programs []catalog.Program) [][]string {
+	rows := [][]string{{string(programName), string(requirementName), string(requirementRule), string(overlap)}}
+	for _, program := range programs {
+		for _, requirement := range program.Requirements {
+			rows = append(rows, []string{program.Name, requirement.Name, requirement.Rule.String(), yesOrEmpty(requirement.Overlap)})
+		}
+	}
+	return rows
+}
