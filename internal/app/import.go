@@ -54,7 +54,7 @@ type Preview struct {
 // Correction finds the correction that holds for a course.
 func (p *Preview) Correction(course *catalog.Course) (sheet.Correction, bool) {
 	for _, correction := range p.Reading.Corrections {
-		if correction.Course == course.Code && correction.Wording == course.Wording {
+		if correction.Course == course.Code && correction.Wording == sheet.WordingOf(course) {
 			return correction, true
 		}
 	}
