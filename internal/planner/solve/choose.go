@@ -42,6 +42,8 @@ type chooser struct {
 	bound  int64
 	unsure bool
 	done   bool
+	// needsCalendar ends the search so that it can start again with the terms in its program.
+	needsCalendar bool
 }
 
 // answer is what one question brought.
@@ -60,12 +62,24 @@ func (s *solver) ask(m *model, q question, budget int64) answer {
 	}
 	c := &chooser{frame: f, solver: s, question: q, budget: budget, meter: s.meter, stop: s.meter.Used + budget}
 	if slices.Equal(f.program.low, f.program.high) {
-		outcome := c.place(f.program.low)
+		outcome := c.place(f.program.low, budget)
 		return answer{best: c.best, complete: outcome != place.Undecided}
 	}
-	c.reduce()
-	c.explore(0)
+	c.solve()
+	if c.needsCalendar {
+		timed := &chooser{frame: f, solver: s, question: c.question, budget: budget, meter: s.meter, stop: c.stop + budget, best: c.best, bound: c.bound}
+		f.addCalendar()
+		c = timed
+		c.solve()
+	}
 	return answer{best: c.best, complete: !c.unsure, bound: c.bound}
+}
+
+func (c *chooser) solve() {
+	if c.program.propagate(c.meter) {
+		c.reduce()
+		c.explore(0)
+	}
 }
 
 func (c *chooser) reduce() {
@@ -143,7 +157,7 @@ func (c *chooser) guide() []float64 {
 		c.steeredBy = credits
 	}
 	if c.scale = 1 / float64(c.unit); c.steeredBy != credits {
-		c.scale = 100 * (1 + slices.Max(guide))
+		c.scale = 100 * slices.Max(append(guide, 1))
 	}
 	cost := c.costOf(c.steeredBy)
 	c.objective, c.offset = make([]float64, len(guide)), cost.base
@@ -278,7 +292,7 @@ func (c *chooser) fractional() int32 {
 	best, bestScore := int32(place.NoItem), 0.0
 	for column, value := range c.point {
 		part := value - math.Floor(value)
-		if min(part, 1-part) < 1e-6 {
+		if min(part, 1-part) < 1e-6 || column < len(c.variables) && int(c.variables[column]) >= len(c.model.program.low) {
 			continue
 		}
 		score := (min(part, 1-part) + 0.1*part + 0.05) * (1 + c.urgency[column])
@@ -298,12 +312,18 @@ func (c *chooser) tryPoint() {
 	for column, v := range c.variables {
 		values[v] = int64(math.Round(c.point[column]))
 	}
-	if slices.ContainsFunc(c.program.rows, func(r row) bool { return !r.holds(values) }) {
+	if slices.ContainsFunc(c.program.rows[:c.choiceRows], func(r row) bool { return !r.holds(values) }) {
 		c.unsure = true // rounding hid a broken row
 		c.forbid(values, c.openItems())
 		return
 	}
-	switch c.place(values) {
+	outcome := c.place(values, trialSteps)
+	if outcome == place.Undecided && !c.cutByClashes(values, false) {
+		outcome = c.place(values, c.budget/8) // not all of it, since another set may be easier
+	} else if outcome == place.Undecided {
+		return
+	}
+	switch outcome {
 	case place.Found:
 		which := c.question.objective
 		if which == noMeasure {
@@ -311,12 +331,15 @@ func (c *chooser) tryPoint() {
 			return
 		}
 		c.question.limits[which] = c.best.scores[which] - c.step(which)
-		c.addRow(atMost(c.question.limits[which]-c.costs[which].base, c.costs[which].terms))
+		c.program.rows = append(c.program.rows, atMost(c.question.limits[which]-c.costs[which].base, c.costs[which].terms))
+		c.addRow(c.program.rows[len(c.program.rows)-1])
 	case place.Impossible:
 		c.learnFrom(values)
 	case place.Undecided:
-		c.unsure = true
-		c.forbid(values, c.openItems())
+		if !c.wantsCalendar() {
+			c.unsure = true
+			c.forbid(values, c.openItems())
+		}
 	}
 }
 
@@ -329,15 +352,10 @@ func (m *model) step(which measure) int64 {
 }
 
 // place looks for terms for the chosen items, and keeps the plan if it finds them.
-func (c *chooser) place(values []int64) place.Outcome {
-	problem := c.problemOf(values)
-	budget := c.budget
-	if len(c.variables) > 0 {
-		budget /= 8 // another set may be easier
-	}
-	itemTerms, outcome := c.solver.search(c.model, problem, c.question, budget)
+func (c *chooser) place(values []int64, budget int64) place.Outcome {
+	itemTerms, outcome := c.solver.search(c.model, c.problemOf(values), c.question, budget)
 	if outcome == place.Found {
-		c.best = &solution{model: c.model, values: values, terms: itemTerms}
+		c.best = &solution{model: c.model, values: values[:len(c.model.program.low)], terms: itemTerms}
 		c.solver.score(c.best)
 	}
 	return outcome

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"termwise/internal/planner/plan"
 	"termwise/internal/planner/solve/place"
 )
 
@@ -71,7 +72,7 @@ func (c *chooser) cutByPacking() bool {
 	if roomy || c.packable[string(key)] || len(classes) > place.MaxClasses {
 		return false
 	}
-	prices, most, broken := c.overfills(classes)
+	prices, most, broken := c.overfills(classes, place.NewPacking(classes, c.problem.Limits))
 	if !broken {
 		c.packable[string(key)] = true
 		return false
@@ -86,10 +87,12 @@ func (c *chooser) cutByPacking() bool {
 	return true
 }
 
+// pricingSteps is the budget for the prices of one cut.
+const pricingSteps = 300_000
+
 // overfills returns prices and the most that any plan costs under them, and whether the classes' demand costs more.
-func (c *chooser) overfills(classes []place.Class) (prices []int64, most int64, broken bool) {
-	packing := place.NewPacking(classes, c.problem.Limits)
-	prices = packing.Prices(false, c.meter)
+func (c *chooser) overfills(classes []place.Class, packing *place.Packing) (prices []int64, most int64, broken bool) {
+	prices = packing.Prices(false, pricingSteps, c.meter)
 	for _, room := range packing.Rooms(prices, c.meter) {
 		most += room
 	}
@@ -100,24 +103,39 @@ func (c *chooser) overfills(classes []place.Class) (prices []int64, most int64, 
 	return prices, most, demand > float64(most)+1000
 }
 
-// cutByWindows is like cutByPacking for whole values, with items told apart by the terms open to them as well.
-func (c *chooser) cutByWindows(values []int64) bool {
-	var classes []place.Class
-	classOf, known := map[int32]int{}, map[place.Class]int{}
-	for i := range c.possible {
-		class := place.Class{Size: c.items[i].Load, Items: 1, Open: c.open(i)}
-		at, ok := known[class]
-		if !ok {
-			at, known[class], classes = len(classes), len(classes), append(classes, class)
-		}
-		classOf[i] = at
-		classes[at].Most++
-		classes[at].Demand += float64(values[i])
+// cutByClashes is like cutByPacking for whole values, but knows that a chosen item cannot share a term with
+// those that it needs first. With windows it also tells items apart by the terms open to them.
+func (c *chooser) cutByClashes(values []int64, windows bool) bool {
+	clashes := c.clashes(values)
+	type likeness struct {
+		class place.Class
+		alone int32
 	}
-	if len(classes) > place.MaxClasses {
+	var classes []place.Class
+	classOf, known := make([]int, len(c.items)), map[likeness]int{}
+	for i := range c.possible {
+		key := likeness{place.Class{Size: c.items[i].Load, Items: 1}, place.NoItem}
+		if windows {
+			key.class.Open = c.open(i)
+		}
+		if slices.ContainsFunc(clashes, func(pair [2]int32) bool { return pair[0] == i || pair[1] == i }) {
+			key.alone = i
+		}
+		at, ok := known[key]
+		if !ok {
+			at, known[key], classes = len(classes), len(classes), append(classes, key.class)
+		}
+		class := &classes[at]
+		classOf[i], class.Most, class.Demand, class.Open = at, class.Most+1, class.Demand+float64(values[i]), class.Open.Or(c.open(i))
+	}
+	if len(classes) > place.MaxClasses || !windows && len(clashes) == 0 {
 		return false
 	}
-	prices, most, broken := c.overfills(classes)
+	packing := place.NewPacking(classes, c.problem.Limits)
+	for _, pair := range clashes {
+		packing.Clash(classOf[pair[0]], classOf[pair[1]])
+	}
+	prices, most, broken := c.overfills(classes, packing)
 	if !broken {
 		return false
 	}
@@ -129,74 +147,41 @@ func (c *chooser) cutByWindows(values []int64) bool {
 	return true
 }
 
-// openItems lists the items that the frame leaves to the search.
-func (c *chooser) openItems() []int32 {
-	count, _ := slices.BinarySearch(c.variables, int32(len(c.items)))
-	return slices.Clone(c.variables[:count])
-}
-
-// forbid asks that at least one of the items be chosen differently.
-func (c *chooser) forbid(values []int64, items []int32) {
-	differs := row{low: 1}
-	for _, i := range items {
-		differs.terms, differs.low = append(differs.terms, term{i, 1 - 2*values[i]}), differs.low-values[i]
-	}
-	c.addRow(differs)
-}
-
-// trialSteps is the budget for asking whether part of a failed choice fails too.
-const trialSteps = 4000
-
-// learnFrom cuts off a choice that cannot be placed, and with it as many others as it can show to fail the same way.
-func (c *chooser) learnFrom(values []int64) {
-	problem, blamed := c.problemOf(values), c.openItems()
-	if c.question.floorTerms > 0 {
-		// An item that is only hoped for would also have to be hoped to fill a term, so blame is found without the minimums.
-		problem.Limits = slices.Clone(problem.Limits)
-		for term := range problem.Limits {
-			problem.Limits[term].MinLoad, problem.Limits[term].MinItems = 0, 0
-		}
-	}
-	// excuse hopes for some items, whatever was chosen, and leaves it so if the rest still fails.
-	excuse := func(items []int32) bool {
-		for _, i := range items {
-			problem.Presence[i] = place.Hoped
-		}
-		if _, outcome := place.NewSearch(problem, c.solver.options.Memory/2).Run(trialSteps, c.meter); outcome == place.Impossible {
-			return true
-		}
-		for _, i := range items {
-			problem.Presence[i] = place.Presence(values[i])
-		}
-		return false
-	}
-	if excuse(blamed) {
-		c.forbid(values, nil)
-		return
-	}
-	if c.cutByWindows(values) {
-		return
-	}
-	helps := make([]bool, len(c.items))
+// clashes lists pairs of chosen items of which one must come before the other in any plan. It leaves out
+// the commonest size, which fills terms evenly whatever its order.
+func (c *chooser) clashes(values []int64) (pairs [][2]int32) {
+	needed, tally, commonest := map[int32][]int32{}, map[int64]int{}, int64(0)
 	for _, leaf := range c.leaves {
-		for at := 0; values[leaf.owner] == 1 && at < len(leaf.need.Pool.Items); at++ {
-			helps[leaf.need.Pool.Items[at]] = true
+		if values[leaf.owner] == 1 && leaf.guard == leaf.owner && leaf.need.Pool.Timing == plan.Before {
+			for item := range c.essentials(leaf) {
+				needed[leaf.owner] = append(needed[leaf.owner], item)
+			}
 		}
 	}
-	if c.question.floorTerms == 0 || excuse(nil) {
-		blamed = slices.DeleteFunc(blamed, func(i int32) bool { return values[i] == 0 && !helps[i] })
-		slices.SortStableFunc(blamed, func(a, b int32) int { return int(values[a] - values[b]) })
-		blamed = sift(blamed, excuse)
+	var chosen []int32
+	for i := range c.possible {
+		if load := c.items[i].Load; values[i] == 1 {
+			if chosen, tally[load] = append(chosen, i), tally[load]+1; tally[load] > tally[commonest] {
+				commonest = load
+			}
+		}
 	}
-	c.forbid(values, blamed)
-}
-
-// sift returns the items that cannot be excused, trying whole runs of them first.
-func sift(items []int32, excuse func([]int32) bool) []int32 {
-	if len(items) == 0 || excuse(items) {
-		return nil
-	} else if len(items) == 1 {
-		return items
+	for _, i := range chosen {
+		var reached []int32
+		if c.items[i].Load != commonest {
+			reached = []int32{i}
+		}
+		for at := 0; at < len(reached); at++ {
+			for _, other := range needed[reached[at]] {
+				if slices.Contains(reached, other) {
+					continue
+				}
+				if reached = append(reached, other); c.items[other].Load != commonest {
+					pairs = append(pairs, [2]int32{i, other})
+				}
+			}
+			c.meter.Spend(int64(len(reached)>>3 + 1))
+		}
 	}
-	return slices.Concat(sift(items[:len(items)/2], excuse), sift(items[len(items)/2:], excuse))
+	return pairs
 }

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"iter"
 	"slices"
 
 	"termwise/internal/planner/solve/place"
@@ -22,6 +23,9 @@ type frame struct {
 	// problem has every item chosen that is still possible, and its earliest term.
 	problem place.Problem
 	latest  []int // by item
+	// choiceRows is how many of the rows are about the choice alone, and timed whether those of the calendar follow.
+	choiceRows int
+	timed      bool
 }
 
 // newFrame returns nil where the limits plainly leave no plan.
@@ -41,6 +45,7 @@ func newFrame(m *model, q question, meter *place.Meter) *frame {
 	if !f.settle(meter) {
 		return nil
 	}
+	f.choiceRows = len(f.program.rows)
 	return f
 }
 
@@ -108,18 +113,29 @@ func (f *frame) lowerLatest() {
 			}
 			open := f.items[leaf.owner].Open.And(place.Span(0, f.latest[leaf.owner]))
 			f.latest[leaf.owner] = open.Last()
-			pool, spare, inTime := leaf.need.Pool, -leaf.need.Amount, f.inTime(leaf)
-			for at, item := range pool.Items {
-				if inTime(item) {
-					spare += pool.Weights[at]
-				}
-			}
-			last := f.latest[leaf.owner] - pool.Lag()
-			for at, item := range pool.Items {
-				if pool.Weights[at] > spare && inTime(item) && f.latest[item] > last {
+			last := f.latest[leaf.owner] - leaf.need.Pool.Lag()
+			for item := range f.essentials(leaf) {
+				if f.latest[item] > last {
 					f.latest[item], changed = last, true
 					f.program.narrow(item, 1, 1)
 				}
+			}
+		}
+	}
+}
+
+// essentials yields the items that a leaf cannot do without.
+func (f *frame) essentials(leaf leafRow) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		pool, spare, inTime := leaf.need.Pool, -leaf.need.Amount, f.inTime(leaf)
+		for at, item := range pool.Items {
+			if inTime(item) {
+				spare += pool.Weights[at]
+			}
+		}
+		for at, item := range pool.Items {
+			if pool.Weights[at] > spare && inTime(item) && !yield(item) {
+				return
 			}
 		}
 	}

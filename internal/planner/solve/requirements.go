@@ -87,7 +87,7 @@ func (m *model) addRequirements(needs []*place.Need) {
 			}
 			m.claims[r] = append(m.claims[r], c)
 		}
-		m.expand(need, m.always, func(leaf *place.Need, guard int32) { m.addClaimRow(r, leaf, guard) })
+		m.program.expand(need, m.always, func(leaf *place.Need, guard int32) { m.addClaimRow(r, leaf, guard) })
 	}
 
 	claimsOn := func(key use) (terms []term) {

@@ -86,7 +86,7 @@ func (m *model) addExclusions(id catalog.ID) {
 
 // require adds rows so that the guard implies the need of an item, or of the goal.
 func (m *model) require(need *place.Need, guard, owner int32) {
-	m.expand(need, guard, func(leaf *place.Need, guard int32) {
+	m.program.expand(need, guard, func(leaf *place.Need, guard int32) {
 		if owner != place.NoItem {
 			m.leaves = append(m.leaves, leafRow{owner, guard, leaf})
 		}
@@ -99,23 +99,23 @@ func (m *model) require(need *place.Need, guard, owner int32) {
 }
 
 // expand gives each part of a choice a guard of its own, and hands the leaves on.
-func (m *model) expand(need *place.Need, guard int32, addLeaf func(leaf *place.Need, guard int32)) {
+func (p *program) expand(need *place.Need, guard int32, addLeaf func(leaf *place.Need, guard int32)) {
 	switch {
 	case need == nil:
 	case need.Pool != nil:
 		addLeaf(need, guard)
 	case int(need.Amount) == len(need.Parts):
 		for _, part := range need.Parts {
-			m.expand(part, guard, addLeaf)
+			p.expand(part, guard, addLeaf)
 		}
 	default:
 		terms := []term{{guard, -need.Amount}}
 		for _, part := range need.Parts {
-			own := m.program.newVariable(0, 1)
-			m.expand(part, own, addLeaf)
+			own := p.newVariable(0, 1)
+			p.expand(part, own, addLeaf)
 			terms = append(terms, term{own, 1})
 		}
-		m.program.atLeast(0, terms...)
+		p.atLeast(0, terms...)
 	}
 }
 

@@ -52,14 +52,7 @@ func (s *solution) claims() []plan.Claim {
 
 // fillsTerms reports whether every term up to the last has its minimum load.
 func (s *solution) fillsTerms() bool {
-	missing := slices.Clone(s.model.limits[:s.scores[terms]])
-	for i, term := range s.terms {
-		if term != place.NoItem {
-			missing[term].MinLoad -= s.model.items[i].Load
-			missing[term].MinItems--
-		}
-	}
-	return !slices.ContainsFunc(missing, func(l place.Limit) bool { return l.MinLoad > 0 || l.MinItems > 0 })
+	return (&place.Problem{Items: s.model.items, Limits: s.model.limits[:s.scores[terms]]}).Fills(s.terms)
 }
 
 // holds reports whether a need is met for an item in a term.

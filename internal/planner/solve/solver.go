@@ -244,8 +244,7 @@ func (s *solver) search(m *model, problem *place.Problem, q question, budget int
 	key := searchKey{m, q.limits[terms], q.limits[peak], q.floorTerms, string(chosen)}
 	search := s.searches[key]
 	if delete(s.searches, key); search == nil {
-		search = place.NewSearch(problem, s.options.Memory/2)
-		search.OneThread = s.options.OneThread
+		search = place.NewSearch(problem, s.options.Memory/2, s.options.OneThread)
 	}
 	itemTerms, outcome := search.Run(budget, s.meter)
 	if outcome == place.Undecided {

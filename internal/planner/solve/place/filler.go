@@ -31,7 +31,7 @@ type filler struct {
 	earlier, now, ready, passed, union bitset
 
 	parent     int32
-	left       int // blocks not in earlier
+	left       int // items not in earlier
 	cost       float64
 	candidates []candidate
 	taken      []int32
@@ -41,6 +41,7 @@ type filler struct {
 	minLoad    int64
 	maxLoad    int64
 	minPrice   int64
+	maxItems   int
 	mayAdd     bool // a block that fits and is free to come now must come now
 	steps      int64
 }
@@ -215,8 +216,8 @@ func (f *filler) findCandidates() bool {
 			continue
 		}
 		f.cost += f.values[b]
-		f.left++
 		blk := &f.in.blocks[b]
+		f.left += blk.items
 		mandatory := f.dues[b] == f.step || f.earlier.hasAny(blk.follows)
 		if f.earlier.hasAll(f.before[b]) && blk.open.Has(term) && f.union.hasAll(f.byThen[b]) {
 			f.ready.add(b)
@@ -274,7 +275,10 @@ func (f *filler) findShortfalls() bool {
 			}
 		}
 	}
-	f.mayAdd = f.later == nil || f.later[f.step] == Limit{}
+	f.mayAdd, f.maxItems = f.later == nil || f.later[f.step] == Limit{}, f.limit.MaxItems
+	if !f.mayAdd {
+		f.maxItems = min(f.maxItems, f.left-f.later[f.step].MinItems)
+	}
 	return f.minLoad <= f.maxLoad
 }
 

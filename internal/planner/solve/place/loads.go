@@ -25,7 +25,7 @@ func (f *filler) extend(from int, load partial) {
 			break
 		}
 		allowed := f.hasCompany(c.block)
-		if allowed && load.size+c.size <= f.maxLoad && load.items+c.items <= f.limit.MaxItems && !f.now.hasAny(blk.apart) {
+		if allowed && load.size+c.size <= f.maxLoad && load.items+c.items <= f.maxItems && !f.now.hasAny(blk.apart) {
 			f.take(at, load)
 		}
 		if c.mandatory || f.finished {
@@ -130,7 +130,7 @@ func (f *filler) offer(load *partial) {
 			}
 		}
 	}
-	if len(f.taken) == f.left && f.mayAdd {
+	if load.items == f.left && f.mayAdd {
 		f.finished = true
 		return
 	}

@@ -39,10 +39,3 @@ func (m *Meter) look() {
 
 // Running reports whether the search may go on.
 func (m *Meter) Running() bool { return m.Used < m.Limit && !m.cancelled }
-
-// Allow lowers the limit to this many more steps, until the returned function is called.
-func (m *Meter) Allow(steps int64) (restore func()) {
-	limit := m.Limit
-	m.Limit = m.Used + min(steps, limit-m.Used)
-	return func() { m.Limit = limit }
-}

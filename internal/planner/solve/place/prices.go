@@ -30,8 +30,7 @@ type Class struct {
 type Packing struct {
 	classes []Class
 	limits  []Limit
-	// clashes lists the classes that cannot share a term with each one. It may be nil.
-	clashes []bitset
+	clashes []bitset // by class: those that cannot share its term; nil where none do
 	groups  []termGroup
 	signed  bool // minimum loads make it useful for an item to have a price below zero
 
@@ -71,11 +70,20 @@ func NewPacking(classes []Class, limits []Limit) *Packing {
 	return p
 }
 
+// Clash says that two classes, of one member each, cannot share a term.
+func (p *Packing) Clash(a, b int) {
+	if p.clashes == nil {
+		p.clashes = newBitsets(len(p.classes), len(p.classes))
+	}
+	p.clashes[a].add(int32(b))
+	p.clashes[b].add(int32(a))
+}
+
 // Prices solves the dual by adding each term's dearest load as a row until none is too dear.
 // With informative set every term keeps some weight, so that the prices still say which loads are
 // wasteful when the demand fits; otherwise they are of use only when it does not.
-func (p *Packing) Prices(informative bool, meter *Meter) []int64 {
-	n := len(p.classes)
+func (p *Packing) Prices(informative bool, budget int64, meter *Meter) []int64 {
+	n, stop := len(p.classes), meter.Used+budget
 	cost, low, high := make([]float64, n+len(p.groups)), make([]float64, n+len(p.groups)), make([]float64, n+len(p.groups))
 	for c, class := range p.classes {
 		// The small extra breaks ties, and gives a price to classes that are not in demand.
@@ -93,7 +101,7 @@ func (p *Packing) Prices(informative bool, meter *Meter) []int64 {
 		}
 	}
 	program, prices := lp.New(cost, low, high), make([]int64, n)
-	for added := true; added; {
+	for added := true; added && meter.Used < stop; {
 		before := program.Steps
 		outcome := program.Solve(stepsBetweenLooks)
 		if !meter.Spend(program.Steps-before+1) || outcome == lp.Infeasible {
@@ -254,26 +262,26 @@ func (in *instance) packing() (p *Packing, classOf []int) {
 	}
 	if len(classes) > MaxClasses {
 		return nil, nil
-	} else if len(classes)*4 < len(singles)*3 || len(singles) > MaxClasses {
+	} else if len(singles) > 64 && len(classes)*2 < len(singles) || len(singles) > MaxClasses {
 		return NewPacking(classes, in.Limits), classOf
 	}
 	p = NewPacking(singles, in.Limits)
-	p.clashes = newBitsets(len(singles), len(singles))
 	for b := range classOf {
 		classOf[b] = b
-		p.clashes[b].addAll(in.forward.allBefore[b])
-		p.clashes[b].addAll(in.backward.allBefore[b])
+		for other := range in.forward.allBefore[b].members {
+			p.Clash(b, int(other))
+		}
 	}
 	return p, classOf
 }
 
-// addPriceGauge adds the gauge that the packing relaxation gives.
-func (in *instance) addPriceGauge(meter *Meter) (added bool) {
+// addPriceGauge adds the gauge that the packing relaxation gives in about budget steps. It guides the beams if it is the tightest.
+func (in *instance) addPriceGauge(budget int64, meter *Meter) (added bool) {
 	p, classOf := in.packing()
 	if p == nil {
 		return false
 	}
-	prices := p.Prices(true, meter)
+	prices := p.Prices(true, budget, meter)
 	g := gauge{price: make([]int64, len(in.blocks))}
 	for c := range prices {
 		prices[c] = max(prices[c], 0)
@@ -282,6 +290,9 @@ func (in *instance) addPriceGauge(meter *Meter) (added bool) {
 		g.price[b] = prices[c]
 	}
 	g.room = p.Rooms(prices, meter)
-	in.guide, in.gauges = len(in.gauges), append(in.gauges, g)
+	if guide := in.gauges[in.guide]; float64(sum(g.price))*float64(sum(guide.room)) > float64(sum(guide.price))*float64(sum(g.room)) {
+		in.guide = len(in.gauges)
+	}
+	in.gauges = append(in.gauges, g)
 	return true
 }

@@ -5,7 +5,11 @@
 // nothing of courses: an item lasts one term, and a longer course is a chain of them.
 package place
 
-import "termwise/internal/planner/plan"
+import (
+	"slices"
+
+	"termwise/internal/planner/plan"
+)
 
 // NoItem is [Item.Next] of an item that ends its course, and the term of an item that is not placed.
 const NoItem = -1
@@ -76,6 +80,28 @@ type Problem struct {
 	Presence []Presence
 	// Earliest holds a lower bound on each item's term. Nil means 0.
 	Earliest []int
+}
+
+// WithoutMinimums is the same problem with no minimum loads.
+func (p *Problem) WithoutMinimums() *Problem {
+	relaxed := *p
+	relaxed.Limits = slices.Clone(p.Limits)
+	for term := range relaxed.Limits {
+		relaxed.Limits[term].MinLoad, relaxed.Limits[term].MinItems = 0, 0
+	}
+	return &relaxed
+}
+
+// Fills reports whether items in these terms give every term its minimum load.
+func (p *Problem) Fills(terms []int) bool {
+	missing := slices.Clone(p.Limits)
+	for i, term := range terms {
+		if term != NoItem {
+			missing[term].MinLoad -= p.Items[i].Load
+			missing[term].MinItems--
+		}
+	}
+	return !slices.ContainsFunc(missing, Limit.hasMinimum)
 }
 
 // Outcome is how a search ended.

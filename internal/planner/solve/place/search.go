@@ -2,26 +2,33 @@ package place
 
 import (
 	"context"
+	"slices"
 
 	"termwise/internal/sched"
 )
 
 // Search is the search for one problem. It can be run again to carry on where it stopped.
 type Search struct {
-	// Memory caps the beams, in bytes.
-	Memory int64
-	// OneThread keeps the two directions on the caller's goroutine.
-	OneThread bool
-
-	problem *Problem
+	memory    int64
+	oneThread bool
+	problem   *Problem
+	// relaxed is the same search without minimum loads. Far more loads dominate others there, so it proves
+	// more quickly that there is no plan, and where terms are full its plan meets the minimums anyway.
+	relaxed *Search
 	in      *instance
 	round   int
 	priced  bool
 	spent   int64
 }
 
-// NewSearch returns a search that has not begun.
-func NewSearch(p *Problem, memory int64) *Search { return &Search{problem: p, Memory: memory} }
+// NewSearch returns a search that has not begun. Memory caps its beams, in bytes; oneThread keeps it on the caller's goroutine.
+func NewSearch(p *Problem, memory int64, oneThread bool) *Search {
+	s := &Search{problem: p, memory: memory, oneThread: oneThread}
+	if slices.ContainsFunc(p.Limits, Limit.hasMinimum) {
+		s.relaxed = NewSearch(p.WithoutMinimums(), memory, oneThread)
+	}
+	return s
+}
 
 // tastes take turns, since each finds plans that the others miss.
 var tastes = []taste{{urgency: 0.3, bulk: 0.02}, {urgency: 0.03, bulk: 0.1}, {urgency: 1}, {urgency: 0.1, bulk: 0.3}}
@@ -34,6 +41,14 @@ const parallelWidth = 32
 func (s *Search) Run(budget int64, meter *Meter) ([]int, Outcome) {
 	for meter.Running() && (s.round == 0 || s.spent < budget) {
 		before := meter.Used
+		if s.relaxed != nil {
+			terms, outcome := s.relaxed.Run(s.relaxed.spent+1, meter)
+			if outcome == Impossible || outcome == Found && s.problem.Fills(terms) {
+				return terms, outcome
+			} else if outcome == Found {
+				s.relaxed = nil
+			}
+		}
 		terms, outcome := s.runRound(meter)
 		s.spent += meter.Used - before
 		if outcome == Found {
@@ -70,9 +85,9 @@ func (s *Search) runRound(meter *Meter) ([]int, Outcome) {
 		if s.in.reversible {
 			s.in.backward.findBetters(meter)
 		}
-	case !s.priced && s.spent > s.in.pricingSteps():
+	case !s.priced && s.relaxed == nil && s.spent > s.in.pricingSteps():
 		s.priced = true
-		if s.in.addPriceGauge(meter) && !s.in.narrow(20, meter) {
+		if s.in.addPriceGauge(4*s.spent, meter) && !s.in.narrow(20, meter) {
 			return nil, Impossible
 		}
 		s.round = min(s.round, 3)
@@ -83,7 +98,7 @@ func (s *Search) runRound(meter *Meter) ([]int, Outcome) {
 func (s *Search) runBeams(meter *Meter) ([]int, Outcome) {
 	// Each direction keeps a trail of every step, and two layers of twice the width with their tables.
 	set := int64(8 * wordsFor(len(s.in.blocks)))
-	widest := s.Memory / 2 / (int64(len(s.in.Limits))*(set+4) + 12*set + 256)
+	widest := s.memory / 2 / (int64(len(s.in.Limits))*(set+4) + 12*set + 256)
 	width, t := int(max(min(int64(1)<<min(s.round, 40), widest), 1)), tastes[s.round%len(tastes)]
 	if s.round >= 24 {
 		t.urgency *= 24 / float64(s.round) // a beam that can grow no wider must at least differ from the last
@@ -94,7 +109,7 @@ func (s *Search) runBeams(meter *Meter) ([]int, Outcome) {
 	switch {
 	case !s.in.reversible:
 		first = forward(meter)
-	case s.OneThread || width < parallelWidth:
+	case s.oneThread || width < parallelWidth:
 		if first = forward(meter); first.outcome == Undecided {
 			second = backward(meter)
 		}
