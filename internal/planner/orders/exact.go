@@ -112,7 +112,7 @@ type move struct {
 	twins int64
 }
 
-// moves lists the steps that can come first in a part or, where those are fewer, the ones that can come last.
+// moves lists the steps that can come first in a part or, where only one can come last, that one.
 func (c *counter) moves(part []int) (moves []move, last bool) {
 	var firsts, lasts []int
 	hasChoice := false
@@ -129,7 +129,7 @@ func (c *counter) moves(part []int) (moves []move, last bool) {
 	moves = c.byTwins(firsts)
 	// A step that a choice names could come last, but what remains would then have other rules.
 	if !hasChoice {
-		if fromEnd := c.byTwins(lasts); len(fromEnd) < len(moves) {
+		if fromEnd := c.byTwins(lasts); len(fromEnd) == 1 {
 			return fromEnd, true
 		}
 	}
