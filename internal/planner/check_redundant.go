@@ -53,7 +53,7 @@ func redundantPrerequisites(cat *catalog.Catalog, layer []int) []catalog.Finding
 		}
 		last = i
 		course, needless, other := cat.Course(takers[i]), cat.Courses[pairs[i].From].Code, cat.Courses[pairs[i].To].Code
-		message := fmt.Sprintf("%s need not list %s: it needs %s, which already does.", course.Code, needless, other)
+		message := fmt.Sprintf("%s need not list %s: %s already needs it.", course.Code, needless, other)
 		findings = append(findings, catalog.NewFinding(catalog.Redundant, course.Row, message, course.Code, needless))
 	}
 	return findings

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"termwise/internal/app"
+	"termwise/internal/catalog"
+)
+
+type importCommand struct {
+	catalogFlags
+	dataFlags
+	Name string `placeholder:"NAME" help:"What to call it (the file's name). A name that is taken gets a new version."`
+}
+
+func (c *importCommand) Help() string {
+	return `Everyone who can open the web app sees the catalog. Courses with an error are stored too, but never planned.
+
+Example:
+
+  termwise import catalog.csv --programs programs.csv --name "Our College"`
+}
+
+type importReport struct {
+	ID       string            `json:"id"`
+	Name     string            `json:"name"`
+	Version  int               `json:"version"`
+	Courses  int               `json:"courses"`
+	Programs int               `json:"programs"`
+	Findings []catalog.Finding `json:"findings"`
+}
+
+func (c *importCommand) Run(ctx context.Context, term *terminal) error {
+	contents, err := c.contents(ctx, term)
+	if err != nil {
+		return err
+	}
+	name := cmp.Or(c.Name, strings.TrimSuffix(filepath.Base(c.Catalog), filepath.Ext(c.Catalog)))
+	return c.withApp(ctx, func(a *app.App) error {
+		done := term.busyWith("Storing the catalog")
+		stored, err := a.Publish(ctx, app.Operator(), name, contents)
+		done()
+		if err != nil {
+			return err
+		}
+		r := importReport{stored.Info.ID, stored.Info.Name, stored.Version.Number, len(contents.Courses), len(contents.Programs), stored.Report.Findings}
+		if c.JSON {
+			return printJSON(term, r)
+		}
+		term.line("Stored ", counted(r.Courses, "course"), " and ", counted(r.Programs, "program"), " as version ", strconv.Itoa(r.Version),
+			` of "`, r.Name, `": `, findingsInWords(r.Findings), ".")
+		printFindings(term, r.Findings[:tally(r.Findings, catalog.Error)], mostFindings)
+		return nil
+	})
+}

@@ -1,0 +1,104 @@
+// Command termwise serves the course planner, and runs its checks and plans from a terminal.
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/adrg/xdg"
+	"github.com/alecthomas/kong"
+
+	"termwise/internal/sheet"
+)
+
+// The exit codes.
+const (
+	exitDone        = 0
+	exitNo          = 1 // the input was read, and the answer is no
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// errNo ends a command that has printed its answer, where that answer is no.
+var errNo = errors.New("the answer is no")
+
+const description = `Termwise plans the shortest way through a degree, from any catalog in a spreadsheet.
+
+Examples:
+
+  termwise
+  termwise check examples/catalog.csv
+  termwise plan examples/catalog.csv --goal "CS 470"
+
+Exit codes: 0 done; 1 the answer is no (an error finding, no plan, an invalid plan); 2 bad input.`
+
+type commandLine struct {
+	Check     checkCommand     `cmd:"" help:"Report a catalog's cycles, other findings, layers and metrics."`
+	Import    importCommand    `cmd:"" help:"Store a catalog for the web app, also while that is running."`
+	Export    exportCommand    `cmd:"" help:"Write a stored catalog to a file."`
+
+	Version kong.VersionFlag `env:"-" help:"Print the version."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the process at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	term := newTerminal(stdout, stderr)
+	answered := false // by --help or --version
+	parser := kong.Must(&commandLine{},
+		kong.Name("termwise"), kong.Description(description), kong.DefaultEnvars("TERMWISE"),
+		kong.Vars{"version": "termwise " + version(), "data": filepath.Join(xdg.DataHome, "termwise")},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
+		kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(term),
+	)
+	command, err := parser.Parse(args)
+	if answered {
+		return exitDone
+	}
+	if err != nil {
+		term.complain("termwise: " + err.Error())
+		term.complain(`Run "termwise --help" or "termwise COMMAND --help" for usage.`)
+		return exitBadInput
+	}
+	err = command.Run()
+	if failed := term.flush(); failed != nil {
+		err = failed
+	}
+	return report(term, err)
+}
+
+// report says what went wrong, if anything, and picks the exit code.
+func report(term *terminal, err error) int {
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errNo):
+		return exitNo
+	case errors.Is(err, context.Canceled):
+		term.complain("termwise: stopped")
+		return exitInterrupted
+	}
+	term.complain("termwise: " + err.Error())
+	if unread, ok := errors.AsType[*sheet.Error](err); ok && unread.NeedsEncoding {
+		term.complain("Name the file's encoding with --encoding, as in --encoding windows-1252.")
+	}
+	return exitBadInput
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mattn/go-isatty"
+)
+
+// terminal is the one way out for a command's words, so that text from a file can never act on the screen.
+type terminal struct {
+	out                      *bufio.Writer // keeps the first error for flush
+	errs                     io.Writer
+	outIsScreen, errIsScreen bool
+}
+
+func newTerminal(stdout, stderr io.Writer) *terminal {
+	return &terminal{bufio.NewWriterSize(stdout, 64<<10), stderr, isScreen(stdout), isScreen(stderr)}
+}
+
+func isScreen(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && isatty.IsTerminal(file.Fd()) && os.Getenv("TERM") != "dumb"
+}
+
+// actsOnScreen reports whether a character moves the cursor, starts an escape or turns the text around.
+func actsOnScreen(r rune) bool {
+	return unicode.IsControl(r) || r >= '\u202a' && unicode.Is(unicode.Bidi_Control, r)
+}
+
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case !actsOnScreen(r):
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		}
+		return unicode.ReplacementChar
+	}, text)
+}
+
+func (t *terminal) line(parts ...string) { fmt.Fprintln(t.out, plain(strings.Join(parts, ""))) }
+
+// heading starts a section, after an empty line.
+func (t *terminal) heading(parts ...string) {
+	text := plain(strings.Join(parts, ""))
+	if t.outIsScreen && os.Getenv("NO_COLOR") == "" {
+		text = "\x1b[1m" + text + "\x1b[0m"
+	}
+	fmt.Fprint(t.out, "\n", text, "\n")
+}
+
+// table prints indented rows with their columns in line.
+func (t *terminal) table(rows [][]string) {
+	var aligned bytes.Buffer
+	columns := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for _, cell := range row {
+			fmt.Fprint(columns, "\t", plain(cell))
+		}
+		fmt.Fprintln(columns, "\t")
+	}
+	_ = columns.Flush() // a buffer takes everything
+	for line := range strings.Lines(aligned.String()) {
+		t.line(strings.TrimRight(line, " \n"))
+	}
+}
+
+// list prints a section of sentences, unless there are none.
+func (t *terminal) list(heading string, sentences []string) {
+	if len(sentences) > 0 {
+		t.heading(heading)
+	}
+	for _, sentence := range sentences {
+		t.line("  ", sentence)
+	}
+}
+
+func printJSON[T any](t *terminal, value T) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if t.outIsScreen {
+		encoder.SetIndent("", "  ")
+	}
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	// The encoder escapes only the controls below a space.
+	for rest := text.Bytes(); ; {
+		at := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && actsOnScreen(r) })
+		if at < 0 {
+			_, err := t.out.Write(rest)
+			return err
+		}
+		r, size := utf8.DecodeRune(rest[at:])
+		fmt.Fprintf(t.out, `%s\u%04x`, rest[:at], r)
+		rest = rest[at+size:]
+	}
+}
+
+func (t *terminal) complain(text string) { fmt.Fprintln(t.errs, plain(text)) }
+
+func (t *terminal) flush() error { return t.out.Flush() }
+
+// busy shows what is going on once it has taken a second, until done is called.
+func (t *terminal) busy(status func() string) (done func()) {
+	if !t.errIsScreen {
+		return func() {}
+	}
+	const wipeLine = "\r\x1b[K"
+	stop, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		began, wait := time.Now(), time.Second
+		for {
+			select {
+			case <-stop:
+				fmt.Fprint(t.errs, wipeLine)
+				return
+			case <-time.After(wait):
+				fmt.Fprintf(t.errs, "%s%s (%.0f s)", wipeLine, plain(status()), time.Since(began).Seconds())
+				wait = time.Second / 4
+			}
+		}
+	}()
+	return func() {
+		close(stop)
+		<-stopped
+	}
+}
+
+func (t *terminal) busyWith(status string) (done func()) {
+	return t.busy(func() string { return status })
+}
+
+// counted prints "1 course" or "3 courses".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// some joins the first of many names, and counts the rest.
+func some(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
