@@ -53,14 +53,19 @@ type Requirement struct {
 // NewCase reads a request. Today decides the first term where the request names none.
 // The error is a *[RequestError].
 func NewCase(cat *catalog.Catalog, request Request, today time.Time) (*Case, error) {
+	if strings.TrimSpace(request.Goal) == "" && len(request.Programs) == 0 {
+		request.Goal = GoalAll
+	}
+	return NewDraftCase(cat, request, today)
+}
+
+// NewDraftCase is [NewCase] for judging a plan made by hand: with no goal and no programs, it has no goal.
+func NewDraftCase(cat *catalog.Catalog, request Request, today time.Time) (*Case, error) {
 	calendar, err := newCalendar(cat.Settings, &request, today)
 	if err != nil {
 		return nil, err
 	}
 	request.Start = cat.Settings.TermName(calendar.Term(0))
-	if strings.TrimSpace(request.Goal) == "" && len(request.Programs) == 0 {
-		request.Goal = GoalAll
-	}
 	c := &Case{
 		Catalog: cat, Request: request, Calendar: calendar,
 		recordOf: map[courseIdentity][]int{},

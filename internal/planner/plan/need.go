@@ -2,6 +2,7 @@ package plan
 
 import (
 	"iter"
+	"math"
 	"slices"
 
 	"termwise/internal/catalog"
@@ -117,4 +118,66 @@ func AllOf(needs ...*Need) *Need {
 		return needs[0]
 	}
 	return &Need{Amount: int64(len(needs)), Parts: needs}
+}
+
+// Conjuncts splits a need into the parts that must each be met.
+func (n *Need) Conjuncts() []*Need {
+	switch {
+	case n == nil || n.Pool == nil && n.Amount <= 0:
+		return nil
+	case n.Pool != nil || n.Amount != int64(len(n.Parts)):
+		return []*Need{n}
+	}
+	var parts []*Need
+	for _, part := range n.Parts {
+		parts = append(parts, part.Conjuncts()...)
+	}
+	return parts
+}
+
+// branches picks the parts that a group relies on: the met ones first, and among those the cheapest.
+func (n *Need) branches(counted Counter, cost func(part *Need) int) []*Need {
+	if n.Amount >= int64(len(n.Parts)) {
+		return n.Parts
+	}
+	type priced struct {
+		part *Need
+		cost int
+	}
+	prices := make([]priced, len(n.Parts))
+	for i, part := range n.Parts {
+		prices[i] = priced{part, math.MaxInt32}
+		if part.Met(counted) {
+			prices[i].cost = cost(part)
+		}
+	}
+	slices.SortStableFunc(prices, func(a, b priced) int { return a.cost - b.cost })
+	parts := make([]*Need, max(n.Amount, 0))
+	for i := range parts {
+		parts[i] = prices[i].part
+	}
+	return parts
+}
+
+// conditions lists what the branches in use take on trust.
+func (n *Need) conditions(counted Counter) []string {
+	if n == nil || n.Pool != nil {
+		return nil
+	}
+	found := slices.Clone(n.Assumes)
+	var ofPart map[*Need][]string
+	for _, part := range n.Parts {
+		if conditions := part.conditions(counted); len(conditions) > 0 {
+			if ofPart == nil {
+				ofPart = map[*Need][]string{}
+			}
+			ofPart[part] = conditions
+		}
+	}
+	if ofPart != nil {
+		for _, part := range n.branches(counted, func(part *Need) int { return len(ofPart[part]) }) {
+			found = append(found, ofPart[part]...)
+		}
+	}
+	return Distinct(found)
 }

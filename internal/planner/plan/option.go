@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/credit"
 	"termwise/internal/catalog/rule"
@@ -34,10 +36,12 @@ type Option struct {
 	Need *Need
 	// Assumption marks a course whose requisites rest on something that cannot be checked.
 	Assumption bool
-	// NotAfter are the courses that must not finish before this one starts.
+	// NotAfter are, in order, the courses that must not finish before this one starts.
 	NotAfter []catalog.ID
 	Bar      Bar
 	BarredBy catalog.ID // the completed course behind BarExcluded or BarTooLate
+
+	concurrent bool // a course of its own term may count for it
 }
 
 // Load is what the course weighs in its nth term, from 0. Earlier terms take the odd hundredths.
@@ -90,6 +94,8 @@ func (c *Case) newOption(id catalog.ID) *Option {
 			o.NotAfter = append(o.NotAfter, c.Catalog.Twins(other)...)
 		}
 	}
+	slices.Sort(o.NotAfter)
+	o.NotAfter = slices.Compact(o.NotAfter)
 	if !c.excused[c.identityOf(id)] {
 		c.resolveRequisites(o)
 	}
@@ -114,6 +120,9 @@ func (c *Case) resolveRequisites(o *Option) {
 		add(rule.Course(code), setting{timing: SameTerm})
 	}
 	o.Need = AllOf(needs...)
+	for leaf := range o.Need.Leaves() {
+		o.concurrent = o.concurrent || leaf.Timing != Before
+	}
 }
 
 func (c *Case) bar(o *Option) Bar {

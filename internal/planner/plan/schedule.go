@@ -65,6 +65,8 @@ type ScheduledCourse struct {
 	Credits credit.Amount `json:"credits"`
 	// Free marks a course that is there only for its credits.
 	Free bool `json:"free,omitempty"`
+	// Custom marks a placeholder or a course of the student's own, as [Entry.Custom] does.
+	Custom bool `json:"custom,omitempty"`
 }
 
 // FilledRequirement lists the planned and completed courses that a requirement uses.

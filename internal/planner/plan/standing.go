@@ -10,7 +10,7 @@ import (
 // AlreadyMeets reports whether the student meets a requisite, or any part of one, with nothing planned or assumed.
 func (c *Case) AlreadyMeets(requisite *rule.Rule) bool {
 	found := c.resolve(requisite, inRequisite)
-	return found.tier == checked && found.need.Met(func(leaf *Need) int64 { return leaf.Earned })
+	return found.tier == checked && found.need.Met(OnlyEarned)
 }
 
 // CanStartWith reports whether the student could take a new course in the first term, with nothing assumed.
