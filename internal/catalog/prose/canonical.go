@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,34 +9,39 @@ import (
 )
 
 // canonical reads a cell that is written as the product writes it, and reports whether it was.
-func (r *Reader) canonical(cell Cell, text string) (reading Reading, ok bool, err error) {
+func (r *Reader) canonical(cell Cell, text string) (reading Reading, ok bool) {
 	switch cell {
-	case Description:
-		return reading, len(text) <= rule.MaxLength && !mayStateRequisite(text), nil
 	case Prerequisites:
-		reading.Prerequisites, err = r.canonicalRule(text)
-		return reading, reading.Prerequisites != nil, err
+		reading.Prerequisites = r.canonicalRule(text)
+		ok = reading.Prerequisites != nil
 	case Corequisites:
-		reading.Corequisites, err = r.canonicalRule(text)
-		return reading, reading.Corequisites != nil, err
-	default:
+		reading.Corequisites = r.canonicalRule(text)
+		ok = reading.Corequisites != nil
+	case StrictCorequisites:
+		reading.StrictCorequisites, ok = r.canonicalList(text)
+	case Antirequisites:
+		reading.Antirequisites, ok = r.canonicalList(text)
+	case NotAfter:
+		reading.NotAfter, ok = r.canonicalList(text)
+	case SameAs:
+		reading.SameAs, ok = r.canonicalList(text)
+	case Description:
+		ok = !mayStateRequisite(text)
 	}
-	if err := pastLimit(text); err != nil {
-		return reading, false, err
-	}
-	var codes []string
+	return reading, ok
+}
+
+func (r *Reader) canonicalList(text string) (codes []string, ok bool) {
 	for code := range strings.SplitSeq(text, ";") {
-		if code = strings.TrimSpace(code); code != "" && !r.isCode(code) {
-			return reading, false, nil
-		} else if code != "" {
-			codes = append(codes, code)
+		if code = strings.TrimSpace(code); code == "" {
+			continue
 		}
+		if !r.isCode(code) {
+			return nil, false
+		}
+		codes = append(codes, code)
 	}
-	*map[Cell]*[]string{
-		StrictCorequisites: &reading.StrictCorequisites, Antirequisites: &reading.Antirequisites,
-		NotAfter: &reading.NotAfter, SameAs: &reading.SameAs,
-	}[cell] = codes
-	return reading, true, nil
+	return codes, true
 }
 
 // mayStateRequisite spares the lexer most descriptions: a requisite needs a label, a restriction or a code.
@@ -47,21 +51,21 @@ func mayStateRequisite(text string) bool {
 }
 
 // canonicalRule gives nil for prose. [rule.Parse] takes any words as a code, so each must also look like one.
-func (r *Reader) canonicalRule(text string) (*rule.Rule, error) {
-	if row := r.find(text); row != nil && rule.QuoteCode(row.code) != row.code {
-		return rule.Course(text), nil
+func (r *Reader) canonicalRule(text string) *rule.Rule {
+	if r.find(text) != nil && !strings.Contains(text, "`") {
+		return rule.Course(text)
+	}
+	if !r.byName && strings.HasSuffix(text, ".") {
+		return nil
 	}
 	parsed, err := rule.Parse(text)
-	if syntax, ok := errors.AsType[*rule.SyntaxError](err); ok && syntax.Limit {
-		return nil, err
-	}
-	if anyLeaf(parsed, func(leaf *rule.Rule) bool {
+	if err != nil || anyLeaf(parsed, func(leaf *rule.Rule) bool {
 		return leaf.Kind == rule.KindCourse && !r.isCode(leaf.Code) && !strings.Contains(text, "`"+leaf.Code+"`") ||
 			slices.ContainsFunc(leaf.Pool.From, func(entry string) bool { return !r.isPattern(entry) })
 	}) {
-		return nil, nil //nolint:nilnil // no rule, and nothing wrong
+		return nil
 	}
-	return parsed, nil
+	return parsed
 }
 
 var (

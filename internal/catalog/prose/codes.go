@@ -51,11 +51,16 @@ func (l *lexer) emitCourse(from, to int, codes ...string) int {
 func (l *lexer) listed(at int) (row *listing, end int) {
 	key := make([]byte, 0, 64)
 	for next := at; next < len(l.atoms); next++ {
+		a := &l.atoms[next]
+		if a.text == "-" {
+			continue
+		}
 		// "CS 1 a course" does not name CS 1A, nor "CS 1-2" CS 12.
-		if a := &l.atoms[next]; row != nil && !a.glued && (a.shape == digits && l.atoms[next-1].shape == digits || a.text == "a" && !strings.Contains(row.code, " a") && isUpper(row.code)) {
+		runsOn := len(key) > 0 && '0' <= key[len(key)-1] && key[len(key)-1] <= '9' && a.shape == digits
+		if a.text == "\n" || row != nil && !a.glued && (runsOn || a.text == "a" && isUpper(row.code)) {
 			break
 		}
-		key = appendKey(key, l.atoms[next].text)
+		key = appendKey(key, a.text)
 		known, ok := l.listings[string(key)]
 		if !ok {
 			break
@@ -124,8 +129,8 @@ func (l *lexer) subjectsAndNumber(at int, found *entry, length int) int {
 		lead, next = l.discipline(found), at+length
 	case found != nil && found.is != 0 && (!isUpper(l.atoms[at].text) || found.is&(and|or) != 0):
 		return at
-	case lead == "" && l.says(at+1, "/") && l.atoms[at].shape == letters && isUpper(l.atoms[at].text):
-		lead, next = l.atoms[at].text+" ", at+1
+	case lead == "" && l.says(at+1, "/") && isCapitalised(l.atoms[at].text):
+		lead, next, byName = l.atoms[at].text+" ", at+1, !isUpper(l.atoms[at].text)
 	}
 	if lead == "" {
 		return at
@@ -180,6 +185,9 @@ func (l *lexer) withSerial(lead string, from, to int) (row *listing, end int) {
 	}
 	if row = l.find(lead, serial, parts); row != nil {
 		return row, to + min(len(parts), 1)
+	}
+	if trimmed := strings.TrimRight(serial, "abc"); !isUpper(lead) || len(serial)-len(trimmed) > 1 {
+		serial = trimmed
 	}
 	for _, whole := range [...]string{"", " abc", " ab", " bc", " a"} {
 		if row = l.find(lead, serial, whole); row != nil && strings.HasSuffix(row.code, whole) {
@@ -236,37 +244,39 @@ func (l *lexer) bareNumber(at int) int {
 	listed := before < 0 || l.out.at(before, separator|opening|stop|label|grade|concurrent|including|example|number) ||
 		l.out.at(before, enrol) && l.out.at(before-1, concurrent)
 	next := l.atom(end)
-	alone := next.shape != letters || rolesAt(l.atoms, end)&^(topic|level|orAbove|courseWord) != 0
-	afterCourse := l.lead != "" && l.out.at(l.out.skipBack(len(l.out), separator|opening|closing|grade|filler)-1, course)
+	alone := next.shape != letters || next.hyphened && isCapitalised(next.text) || rolesAt(l.atoms, end)&^(topic|level|orAbove|courseWord) != 0
+	afterCourse := l.lead != "" && l.out.at(l.out.skipBack(len(l.out), separator|opening|closing|grade|filler|formerly|number)-1, course)
 	if len(l.atoms[at].text) < 3 && (!afterCourse || !alone) || rolesAt(l.atoms, end)&topic != 0 && !afterCourse {
 		return at
 	}
 	named, last := l.withSerial(l.lead, at, end)
-	own := l.find(l.ownLead, serial)
+	own, ownEnd := l.withSerial(l.ownLead, at, end)
 	switch {
 	case !listed && (own == nil || l.out.at(before, recognised|subject) || isCapitalised(l.atom(at-1).text)):
 		return at
 	case named != nil && l.lead != "" && (afterCourse || own == nil):
-		if own != nil && own != named && own.code != l.own && !l.follows(slash) {
-			l.doubt("%s could be %s or %s; it was read as the first.", serial, named.code, own.code)
+		if own != nil && own != named && own.code != l.own && !l.follows(slash) && (l.ownNumbers || l.follows(comma)) {
+			l.doubt(whichSubject, serial, named.code, own.code)
 		}
 		return l.emitCourse(at, last, named.code)
-	case own != nil && l.ownLead != "" && (!afterCourse || !l.follows(or|slash) || own.code != l.own):
-		if afterCourse && l.lead != l.ownLead && l.follows(or|slash) && l.find(l.out[l.out.skipBack(len(l.out), separator)-1].value) == nil {
-			break // a list of another subject's old courses
-		}
-		return l.emitCourse(at, end, own.code)
-	}
-	switch {
+	case own != nil && afterCourse && !l.ownNumbers && (l.follows(or|slash) || l.subjects[rule.Key(l.lead)] == ""):
+		l.doubt(whichSubject, serial, l.lead+serial, own.code)
+		return l.emitCourse(at, end, l.lead+serial)
+	case own != nil && l.ownLead != "":
+		l.ownNumbers = true
+		return l.emitCourse(at, ownEnd, own.code)
 	case !l.fitsWidth(serial) || !alone:
 		return at
 	case afterCourse:
 		return l.emitCourse(at, end, l.lead+serial)
 	case l.ownLead != "":
+		l.ownNumbers = true
 		return l.emitCourse(at, end, l.ownLead+serial)
 	}
 	return at
 }
+
+const whichSubject = "The number %s could be %s or %s; it was read as the first."
 
 // afterCourse reads what clings to the course just read: a range, a lab, a grade, a title.
 func (l *lexer) afterCourse(at int) int {

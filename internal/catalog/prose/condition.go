@@ -26,7 +26,7 @@ func (p *passage) condition(words tokens) *rule.Rule {
 		words = words[:max(words.skipBack(last, filler), 1)]
 	}
 	text := p.source(words)
-	if words[0].has(restricted) && len(words) > 1 && !strings.HasPrefix(words[0].value, "restriction") {
+	if words[0].has(restricted) && len(words) > 1 && !words[:1].says("restriction", "restrictions", "open to", "available to") {
 		text = "restricted to " + p.source(words[1:])
 	}
 	if row := p.titled(text); row != nil {
@@ -37,7 +37,7 @@ func (p *passage) condition(words tokens) *rule.Rule {
 	}
 	switch {
 	case words.holds(course|quantity) || !words.holds(recognised) && (!p.byName || !isCapitalised(text) || len(words) > 8):
-		p.doubt("%s was not understood, so it is kept as a condition.", quote(text))
+		p.doubt(notUnderstood, quote(text))
 	case !words.holds(recognised):
 		return rule.Course(text)
 	}

@@ -23,7 +23,7 @@ func (p *passage) expression(ts tokens) *rule.Rule {
 // collapse puts one operand with this rule in the place of those in [from, to).
 func collapse(list []operand, from, to int, whole *rule.Rule) []operand {
 	list[from].rule, list[from].end, list[from].kind = whole, list[to-1].end, max(list[from].kind, compound)
-	list[from].bracketed, list[from].joined = false, false
+	list[from].bracketed = false
 	if !checkable(whole) {
 		list[from].kind = settled
 	}
@@ -92,8 +92,23 @@ func (p *passage) open(list []operand, i int) (shorter []operand, at int) {
 		}
 		return collapse(list, i, end, joinRuns(list[i:end], or, rule.Any, allOf)), i
 	}
+	if groups, end := p.itemised(list, i); groups != nil && strings.Contains(word.value, ":") {
+		return collapse(list, i, end, p.chosen(word.rule, groups)), i
+	}
 	end = p.endOfChoice(list, i, word.rule != nil && (word.rule.Count != 1))
 	return collapse(list, i, end, p.chosen(word.rule, list[i:end])), i
+}
+
+// itemised reads the list of "one of: A and B; C; or D", or gives nil where no semicolon parts it.
+func (p *passage) itemised(list []operand, from int) (groups []operand, end int) {
+	for end = from + 1; end < len(list) && list[end].link != semicolon|and && (list[end].link&semicolon == 0 || namesCourses(list[end].rule)); {
+		end++
+	}
+	first := slices.IndexFunc(list[from+1:end], func(item operand) bool { return item.link&semicolon != 0 })
+	if first < 0 || slices.ContainsFunc(list[from+1:from+1+first], func(item operand) bool { return item.link&(or|comma) != 0 }) {
+		return nil, end
+	}
+	return p.parts(list[from:end], semicolon), end
 }
 
 // endOfChoice is where the list of "one of" ends.
@@ -102,7 +117,7 @@ func (p *passage) endOfChoice(list []operand, from int, several bool) int {
 	for end := from + 1; end < len(list); end++ {
 		item, link := &list[end], list[end].link
 		switch {
-		case link&semicolon != 0 && (list[from+1].link&semicolon == 0 || link&and != 0 && !several):
+		case link&semicolon != 0, list[from].bracketed && end == from+1 && link&(comma|or) == 0:
 			return end
 		case item.kind < single && (several || link&or == 0 && (closed || end+1 == len(list) || list[end+1].link&and != 0) || item.kind == waiver):
 			return end
@@ -178,26 +193,31 @@ func (p *passage) closeAlternatives(list []operand) {
 	}
 }
 
-// split reads the operands at one strength of pause: semicolon, then comma, then none.
-func (p *passage) split(list []operand, pause role) *rule.Rule {
-	if len(list) <= 1 || pause == 0 {
-		return p.mixed(list)
-	}
-	weaker := role(0)
-	if pause == semicolon {
-		weaker = comma
-	}
+// parts cuts the list at one strength of pause, and reads each piece.
+func (p *passage) parts(list []operand, pause role) []operand {
 	var parts []operand
 	for from, to := 0, 0; from < len(list); from = to {
 		for to = from + 1; to < len(list) && list[to].link&pause == 0; {
 			to++
 		}
-		if to-from == len(list) {
-			return p.split(list, weaker)
+		part := list[from]
+		part.end, part.joined = list[to-1].end, to-from > 1
+		if pause == semicolon {
+			part.rule = p.split(list[from:to], comma)
+		} else {
+			part.rule = p.mixed(list[from:to])
 		}
-		parts = append(parts, collapse(slices.Clone(list[from:to]), 0, to-from, p.split(list[from:to], weaker))[0])
-		parts[len(parts)-1].joined = to-from > 1
+		parts = append(parts, part)
 	}
+	return parts
+}
+
+// split reads operands whose strongest pause is this one.
+func (p *passage) split(list []operand, pause role) *rule.Rule {
+	if len(list) <= 1 {
+		return allOf(list)
+	}
+	parts := p.parts(list, pause)
 	// A condition or a credit total, after the last pause and an "or", stands in for all the rest.
 	end := len(parts)
 	for end > 1 && parts[end-1].link&or != 0 && (!checkable(parts[end-1].rule) || hasTotal(parts[end-1].rule)) {
@@ -211,12 +231,18 @@ func (p *passage) split(list []operand, pause role) *rule.Rule {
 
 // doubtCommas notes a list such as "A, B or C", whose commas could mean "or".
 func (p *passage) doubtCommas(parts []operand, orFollows bool) {
-	last := len(parts) - 1
-	if last < 1 || parts[last].link != comma || parts[last-1].rule.Kind != rule.KindCourse || !namesCourses(parts[last].rule) {
-		return
-	}
-	if parts[last].rule.IsAny() && parts[last].joined || orFollows && parts[last].rule.Kind == rule.KindCourse {
-		p.doubt("The commas in %s could mean \"and\" or \"or\"; they were read as \"and\".", p.excerpt(parts))
+	for i := 1; i < len(parts); i++ {
+		before, part, last := parts[i-1].rule, parts[i].rule, i == len(parts)-1
+		if before.IsAll() {
+			before = before.Parts[len(before.Parts)-1]
+		}
+		if parts[i].link != comma || !namesCourses(before) || !namesCourses(part) {
+			continue
+		}
+		choice := part.IsAny() && parts[i].joined && before.Kind == rule.KindCourse
+		if last && (choice || orFollows && part.Kind == rule.KindCourse) || !last && choice && parts[i+1].link != comma && sameSubject(before, part.Parts[0]) {
+			p.doubt("The commas in %s could mean \"and\" or \"or\"; they were read as \"and\".", p.excerpt(parts[:i+1]))
+		}
 	}
 }
 

@@ -93,7 +93,12 @@ func uniqueTitles(rows []listing) map[string]*listing {
 // appendKey is [rule.Key] without the allocation.
 func appendKey(key []byte, text string) []byte {
 	for _, c := range text {
-		if c != '_' && c != '-' && c != '`' && !unicode.IsSpace(c) {
+		switch {
+		case 'A' <= c && c <= 'Z', '0' <= c && c <= '9':
+			key = append(key, byte(c))
+		case 'a' <= c && c <= 'z':
+			key = append(key, byte(c-'a'+'A'))
+		case c != ' ' && c != '_' && c != '-' && c != '`' && !unicode.IsSpace(c):
 			key = utf8.AppendRune(key, unicode.ToUpper(c))
 		}
 	}
@@ -101,7 +106,7 @@ func appendKey(key []byte, text string) []byte {
 }
 
 func (r *Reader) find(parts ...string) *listing {
-	key := make([]byte, 0, 32)
+	key := make([]byte, 0, 128)
 	for _, part := range parts {
 		key = appendKey(key, part)
 	}

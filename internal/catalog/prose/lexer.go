@@ -16,6 +16,8 @@ type lexer struct {
 	lead string
 	// counting is the width of a number that was no course: the next in "program 4053 or 4054" is none either.
 	counting int
+	// ownNumbers is set once a bare number has been one of the row's own subject.
+	ownNumbers bool
 	// itemised is set after "the following", whose lines are one list.
 	itemised bool
 }
@@ -74,7 +76,9 @@ func (l *lexer) next(at int) int {
 		return l.afterCourse(end)
 	}
 	if l.atoms[at].shape == digits && found == nil {
-		l.counting = len(l.atoms[at].text)
+		if !l.follows(formerly) {
+			l.counting = len(l.atoms[at].text)
+		}
 		return l.emit(at, at+1, token{is: number, value: l.atoms[at].text})
 	}
 	if lead, end := l.subject(at, found, length); end > at {
@@ -94,10 +98,17 @@ func (l *lexer) mark(at int, found *entry, length int) int {
 	text := l.atoms[at].text
 	if closer, ok := quoteMarks[text]; ok {
 		if n := slices.IndexFunc(l.atoms[at+1:], func(a atom) bool { return a.text == closer }); n > 0 {
-			return l.quotation(at, at+n+2)
+			if rolesAt(l.atoms, at+1)&corequisite == 0 {
+				return l.quotation(at, at+n+2)
+			}
+			l.atoms[at+n+1].text = ")" // a quoted corequisite is read like any other
+			return l.emit(at, at+1, token{is: opening})
 		}
 	}
 	switch {
+	case text == "*" && l.follows(course):
+		l.starred = append(l.starred, l.out[len(l.out)-1:].leaves()...)
+		return at + 1
 	case text == "|":
 		return l.emit(at, at+1, token{is: or})
 	case found == nil:
@@ -187,12 +198,13 @@ func (l *lexer) grade(at int) int {
 		return at
 	}
 	percent := l.atom(end-1).text == "%"
-	if l.says(end, "grade", "standing") && !named && !l.says(end+1, "point") && l.atom(next).shape == letters {
+	if l.says(end, "grade", "standing") && !named && !l.says(end+1, "point", "of", "no", "not") && l.atom(next).shape == letters {
 		named, end = true, end+1
 	}
 	if found, length := lookUp(l.atoms[end:]); found != nil && found.is&orAbove != 0 {
 		bounded, end = true, end+length
 	}
+	named = named || bounded && len(value) == 3 && value[1] == '.' && l.atom(end-1).shape == letters // "2.0 or better"
 	if l.atom(next).shape == digits && !percent && (!named || !bounded && len(value) == 2 && value <= "12") || !named && !bounded && !percent {
 		return at
 	}
@@ -207,7 +219,7 @@ func (l *lexer) gradeValue(at int) (value string, end int) {
 	first := l.atom(end)
 	value, end = first.text, end+1
 	switch {
-	case first.shape == digits && (countDigits(value) <= 2 || value == "100") && (quotes > 0 || l.find(l.atom(at-1).text, value) == nil):
+	case first.shape == digits && (countDigits(value) <= 2 || value == "100") && (quotes > 0 || l.subjects[l.atom(at-1).text] == ""):
 		if l.atom(end).text == "%" {
 			end++
 		}
@@ -239,7 +251,7 @@ func (l *lexer) subject(at int, found *entry, length int) (lead string, end int)
 	}
 	// "criminology" in a row of CRIM.
 	if own := strings.TrimRight(l.ownLead, " -_"); len(own) >= 4 && len(word) > len(own) && found == nil &&
- strings.EqualFold(word[:len(own)], own) && slices.ContainsFunc(fieldEndings, func(ending string) bool { return strings.HasSuffix(word, ending) }) {
+		strings.EqualFold(word[:len(own)], own) && slices.ContainsFunc(fieldEndings, func(ending string) bool { return strings.HasSuffix(word, ending) }) {
 		return l.ownLead, at + 1
 	}
 	return "", at
@@ -263,7 +275,7 @@ func (p *passage) nest(flat tokens) tokens {
 	shut := func(end int) {
 		from := open[len(open)-1]
 		open = open[:len(open)-1]
-		out[from] = token{is: bracket, start: out[from].start, end: end, inner: p.phrases(slices.Clone(out[from+1:]))}
+		out[from] = token{is: bracket, start: out[from].start, end: end, inner: p.phrases(slices.Clone(out[from+1:]), true)}
 		out = out[:from+1]
 	}
 	unclosed := func() {
@@ -294,7 +306,7 @@ func (p *passage) nest(flat tokens) tokens {
 		}
 	}
 	unclosed()
-	return p.phrases(out)
+	return p.phrases(out, false)
 }
 
 // isListMarker reports whether the last token is the "a" of "a)" or the "2" of "2)".

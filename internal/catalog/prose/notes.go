@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"termwise/internal/catalog/rule"
 )
@@ -17,7 +18,9 @@ func (p *passage) notes(ts tokens) tokens {
 		var from, to int
 		if ts[i].has(grade) {
 			from, to = p.placeGrade(ts, i, floor)
-			floor = from
+			if to > from {
+				floor = from
+			}
 		} else {
 			from, to = p.placeTiming(ts, i)
 		}
@@ -41,7 +44,7 @@ func (p *passage) placeGrade(ts tokens, i, floor int) (from, to int) {
 	from, to = ts.skipBack(i, filler), ts.skip(i+1, filler)
 	if ts[i+1:to].has(preposition|colon) && ts.checkableAt(ts.skip(to, filler|choose|timing)) || !ts[:i].holds(course|quantity) && ts.checkableAt(to) {
 		require(ts[to:ts.until(to, semicolon|grade)].leaves())
-		return from, ts.until(i+1, opener|^filler)
+		return from, i + 1
 	}
 	if to < len(ts) && !ts.at(to, separator|bracket|timing|grade|stop|including) {
 		return i, i
@@ -55,8 +58,8 @@ func (p *passage) placeGrade(ts tokens, i, floor int) (from, to int) {
 		return i, i
 	case everyOne:
 		require(ts[:joined].leaves())
-	case joined < from:
-		require(ts[max(floor, ts.since(joined, semicolon)):joined].leaves())
+	case joined < from, strings.Contains(p.source(ts[i:i+1]), "grades"):
+		require(ts[min(max(floor, ts.since(joined, semicolon)), joined):joined].leaves())
 	case p.text[ts[from].start] == '(' || p.text[ts[from].start] == '[' || floor > 0 || ts[to:].has(grade):
 		require(ts[ts.since(joined, separator&^slash):joined].leaves())
 	default:
@@ -93,6 +96,8 @@ func (p *passage) placeTiming(ts tokens, i int) (from, to int) {
 	switch {
 	case i+1 < len(ts) && !ts.at(i+1, separator|bracket|grade|filler|stop):
 		return i, i
+	case len(p.starred) > 0 && strings.Contains(p.source(ts[i:i+1]), "*"):
+		allow(p.starred)
 	case joined == 0 && len(p.named) > 0 && note.has(may):
 		allow(p.named)
 	case !last.holds(course | quantity):

@@ -61,7 +61,7 @@ func (p *passage) operands(ts tokens) []operand {
 		p.classify(&item)
 		list, link = append(list, item), 0
 	}
-	list = joinWording(list)
+	list = p.joinWording(list)
 	for i := range list {
 		if list[i].rule == nil {
 			list[i].rule = p.condition(list[i].words)
@@ -111,8 +111,15 @@ func (p *passage) classify(item *operand) {
 		}
 	case core.at(0, consent|equivalent) || core.at(0, authority) && core.at(1, consent):
 		item.kind = waiver
+		if core[0].has(equivalent) && item.link == comma {
+			item.link |= or
+		}
 	case p.uniform(words) != "" || len(core) == 1 && core[0].has(quoted):
 		item.kind = settled
+	default:
+		if row := p.titled(p.source(core)); row != nil && row.title == p.source(core) && len(core) > 1 {
+			item.kind, item.rule = single, rule.Course(row.code)
+		}
 	}
 }
 
@@ -121,13 +128,13 @@ func (p *passage) bracketed(t *token, oneOf bool) *rule.Rule {
 	inner := t.inner
 	plain := inner.only(course|comma|or) && inner.has(comma) && inner.at(len(inner)-2, or) && inner.index(or) == len(inner)-2
 	if plain && p.text[t.start] == '(' || oneOf && inner.only(course|comma|or) {
-		inner = slices.Insert(inner, 0, token{is: either | filler, start: t.start, end: t.start})
+		inner = slices.Insert(inner, inner.skip(0, or), token{is: either | filler, start: t.start, end: t.start})
 	}
 	return p.expression(inner)
 }
 
 // joinWording mends a condition that was cut at its own commas and joiners.
-func joinWording(list []operand) []operand {
+func (p *passage) joinWording(list []operand) []operand {
 	out := list[:0]
 	for i, item := range list {
 		if len(out) == 0 {
@@ -135,13 +142,16 @@ func joinWording(list []operand) []operand {
 			continue
 		}
 		last := &out[len(out)-1]
-		runsOn := last.kind == wording && (item.kind == wording || item.kind == settled && item.link&comma == 0 && last.words.has(restricted)) ||
+		runsOn := last.kind == wording && (item.kind == wording || item.kind == settled && item.words.has(standing) &&
+			(item.link&comma == 0 && last.words.has(restricted) || last.words.has(negation) || last.words.says("freshman", "freshmen", "fr", "first year"))) ||
 			last.kind == waiver && item.kind == wording && item.link&(comma|semicolon) == 0 && !item.words.has(recognised)
 		// "A or placement, and a major" has two conditions, since the first is only an alternative to A.
 		tied := item.link&comma != 0 && (last.link == or || i+1 < len(list) && list[i+1].link == or && list[i+1].kind >= single) ||
 			item.link == comma|and && item.words.at(item.words.skip(0, filler), enrol)
+		apart := item.link&semicolon != 0 && (!last.words.has(restricted) || item.words.has(may|must|consent|restricted|prior))
+		apart = apart || item.link == comma && !last.words.has(recognised) && isCapitalised(p.text[item.start:])
 		adjoining := cap(last.words) > cap(item.words) && len(item.words) > 0
-		if !runsOn || tied || !adjoining || item.link&semicolon != 0 || last.rule != nil || item.rule != nil || item.opened {
+		if !runsOn || tied || !adjoining || apart || last.rule != nil || item.rule != nil || item.opened {
 			out = append(out, item)
 			continue
 		}
@@ -159,7 +169,7 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 	for i := range words {
 		switch t := &words[i]; {
 		case t.has(bracket) && t.inner.at(0, or) && whole != nil:
-			whole = rule.Any(whole, p.expression(t.inner))
+			whole = rule.Any(whole, p.bracketed(t, true))
 		case t.has(bracket) && t.inner.at(0, and|including|with) && whole != nil:
 			whole = rule.All(whole, p.expression(t.inner))
 		case t.has(bracket) && whole != nil:
@@ -196,9 +206,11 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 		}
 		return whole
 	case spare.only(enrol) && words.has(course):
-		allow(words.leaves())
+		if !words.has(prior | thisCourse) {
+			allow(words.leaves())
+		}
 		return whole
-	case spare.has(negation|atMost|except|formerly) || whole == nil:
+	case spare.has(negation|atMost|except|formerly) || whole == nil || anyLeaf(whole, p.isOwn):
 		return nil
 	case !words.holds(course):
 		return p.vagueQuantity(words)
@@ -242,7 +254,7 @@ func (p *passage) remark(t *token) {
 // isTitle reports whether the words are capitalised, and hold nothing that could be a demand.
 func (p *passage) isTitle(words tokens) bool {
 	return !words.holds(course|quantity|consent|negation|standing|timing|grade|enrol) && !slices.ContainsFunc(words, func(t token) bool {
-		return !t.has(filler|separator|number) && !isCapitalised(p.text[t.start:t.end])
+		return !t.has(filler|separator) && !isCapitalised(p.text[t.start:t.end]) && (!t.has(number) || len(t.value) > 1)
 	}) && !words.has(topic)
 }
 

@@ -25,6 +25,7 @@ type passage struct {
 	started  bool         // a description has come to its requisites
 	named    []*rule.Rule // the leaves of earlier sentences, which later ones may add notes to
 	together []*rule.Rule // the leaves that must share the term
+	starred  []*rule.Rule // the leaves that point to a footnote
 	before   []*rule.Rule
 	beside   []*rule.Rule
 	cited    []string
@@ -69,6 +70,8 @@ func quote(text string) string {
 
 const maxDoubts = 8
 
+const notUnderstood = "%s was not understood, so it is kept as a condition."
+
 func (p *passage) doubt(format string, details ...any) {
 	if len(p.reading.Doubts) >= maxDoubts {
 		return
@@ -90,7 +93,8 @@ func (p *passage) finish() (Reading, error) {
 		return Reading{}, pastLimit(strings.Repeat("(", rule.MaxDepth))
 	}
 	reading := p.reading
-	reading.Prerequisites = tidy(p.withoutStrict(&reading, rule.All(p.before...)))
+	reading.Prerequisites = tidy(p.withoutItself(p.withoutStrict(&reading, rule.All(p.before...))))
+	reading.Doubts = p.reading.Doubts
 	reading.Corequisites = tidy(p.withoutStrict(&reading, rule.All(p.beside...)).Map(func(leaf rule.Rule) *rule.Rule {
 		leaf.Concurrent = false
 		return &leaf
@@ -140,46 +144,17 @@ func (p *passage) withoutStrict(reading *Reading, asked *rule.Rule) *rule.Rule {
 	})...)
 }
 
-// tidy drops the parts of a rule that add nothing to their siblings.
-func tidy(r *rule.Rule) *rule.Rule {
-	if r == nil || r.Kind != rule.KindGroup {
-		return r
+// withoutItself takes a course's own code, which prose often repeats, out of its prerequisites.
+// A text that names nothing else means it, and is left for the check of cycles.
+func (p *passage) withoutItself(asked *rule.Rule) *rule.Rule {
+	if !anyLeaf(asked, p.isOwn) || len(p.named) == 1 && asked.Kind == rule.KindCourse {
+		return asked
 	}
-	parts := make([]*rule.Rule, len(r.Parts))
-	for i, part := range r.Parts {
-		parts[i] = tidy(part)
-	}
-	if r = rule.Of(r.Count, parts...); !r.IsAll() && !r.IsAny() {
-		return r
-	}
-	// A part adds nothing to an "and" where another implies it, nor to an "or" where it implies another.
-	covers := implies
-	if r.IsAny() {
-		covers = func(a, b *rule.Rule) bool { return implies(b, a) }
-	}
-	kept := parts[:0]
-	for _, part := range r.Parts {
-		if at := slices.IndexFunc(kept, func(other *rule.Rule) bool { return covers(other, part) || covers(part, other) }); at < 0 {
-			kept = append(kept, part)
-		} else if !covers(kept[at], part) {
-			kept[at] = part
+	p.doubt("The text names %s itself, which was not read as its own prerequisite.", p.own)
+	return asked.Map(func(leaf rule.Rule) *rule.Rule {
+		if p.isOwn(&leaf) {
+			return nil
 		}
-	}
-	if r.IsAny() {
-		return rule.Any(kept...)
-	}
-	return rule.All(kept...)
-}
-
-// implies reports whether meeting one leaf plainly meets another.
-func implies(a, b *rule.Rule) bool {
-	switch {
-	case a.Kind != b.Kind || a.Concurrent && !b.Concurrent:
-		return false
-	case a.Kind == rule.KindCourse:
-		return a.Code == b.Code && (b.MinGrade == "" || a.MinGrade == b.MinGrade)
-	case a.Kind == rule.KindCondition:
-		return a.Text == b.Text
-	}
-	return isTotal(a) && isTotal(b) && a.Credits >= b.Credits
+		return &leaf
+	})
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // phrases fuses the words of one level of brackets into quantities, choices, standings and timings.
-func (p *passage) phrases(ts tokens) tokens {
+func (p *passage) phrases(ts tokens, nested bool) tokens {
 	for i := 0; i < len(ts); i++ {
 		switch t := &ts[i]; {
 		case t.has(bracket) && p.isListMarker(t.inner) && len(t.inner) == 1 && !ts.at(i-1, course):
@@ -25,13 +25,30 @@ func (p *passage) phrases(ts tokens) tokens {
 			ts = p.quantity(ts, i)
 		case t.has(level|subject) && !ts.at(i-1, level|subject):
 			ts = p.quantity(ts, i)
+		case t.has(example) && i > 0 && ts.at(ts.skip(i+1, comma|filler), course):
+			from, end := ts.skipBack(i, comma), ts.skip(i+1, comma|filler)
+			for next := end; ts.at(next, course); next = ts.skip(end, comma|or|slash) {
+				end = next + 1
+			}
+			ts, i = ts.fuse(from, end, token{is: bracket, inner: slices.Clone(ts[i:end])}), from
 		case t.has(standing):
 			ts = standings(ts, i)
-		case t.has(concurrent) && !ts.labelAt(i):
+		case t.has(course) && t.value == p.own && (ts.pointsAhead(i) || ts.at(i+1, may|must|prerequisite) && !ts.at(i-1, separator)):
+			t.is = filler | thisCourse
+		case t.has(course) && ts.pointsAhead(i) && ts[:i].says("before", "prior to", "prereq"):
+			ts[i-1].is = negation // the course named is the later one
+		case t.has(concurrent) && (nested || !ts.labelAt(i)):
 			ts, i = timings(ts, i)
 		}
 	}
 	return ts
+}
+
+// pointsAhead reports whether the course here is one that the text leads to: "required for A", "before taking A".
+func (ts tokens) pointsAhead(i int) bool {
+	lead := ts[ts.skipBack(i, filler|enrol):i]
+	return lead.says("before", "prior to") && !lead.has(colon|thisCourse) && !ts.at(i-len(lead)-1, timing) ||
+		lead.has(must|prerequisite) && lead.says("for") && !lead.has(colon|unit|thisCourse)
 }
 
 // isNote reports whether a bracket only says something about the course before it.
@@ -80,10 +97,10 @@ func (p *passage) choice(ts tokens, i int) tokens {
 	if ts.at(end, semicolon) && ts.at(end-1, colon) {
 		end = ts.skip(end, semicolon|filler) // the first bullet
 	}
-	if !ts.checkableAt(end) && !ts.at(end, concurrent|grade) && (!p.degree || ts.until(end, ^(filler|stop)) < len(ts) && !ts.at(end, separator|atMost|bracket)) {
+	if !ts.checkableAt(end) && !ts.at(end, concurrent|grade) && (!p.degree || ts.skip(end, filler|stop) < len(ts) && !ts.at(end, separator|atMost|bracket)) {
 		return ts
 	}
-	return ts.fuse(i, end, token{is: choose, rule: &rule.Rule{Kind: rule.KindCourses, Count: count}})
+	return ts.fuse(i, end, token{is: choose, value: p.source(ts[i:end]), rule: &rule.Rule{Kind: rule.KindCourses, Count: count}})
 }
 
 var standingOrder = []string{"sophomore", "junior", "senior", "graduate"}
@@ -101,7 +118,7 @@ func standings(ts tokens, i int) tokens {
 	low, high, end := standingRanks[ts[i].value], standingRanks[ts[i].value], i+1
 	for {
 		next := end
-		if next < len(ts) && (ts[next].value == "standing" || ts[next].value == "status" || ts[next].value == "student" || ts[next].value == "students") {
+		if next < len(ts) && ts[next:next+1].says("standing", "status", "student", "students", "students only") {
 			end, next = next+1, next+1
 		}
 		if next = ts.skip(next, and|or|comma|slash); next == end || !ts.at(next, standing) {
@@ -126,13 +143,10 @@ func timings(ts tokens, i int) (fused tokens, at int) {
 	for ts.at(from, prerequisite) && ts.labelAt(from) || ts.at(from, colon) {
 		from++
 	}
-	for ts.at(to, glue) && !ts.at(to, opener) && !ts.labelAt(to) || ts.at(to, or|slash) && ts.at(ts.until(to+1, ^filler|prior), prior) && !ts[i:to].has(preposition) {
+	for ts.at(to, glue) && !ts.at(to, opener) && !ts.labelAt(to) || ts.at(to, or|slash) && ts.at(to+1, prior) && !ts[i:to].has(preposition) {
 		to++
 	}
-	is := timing
-	for _, t := range ts[from:to] {
-		is |= t.is & (must | may | prior | with | all | thisCourse)
-	}
+	is := timing | ts[from:to].roles()&(must|may|prior|with|all|thisCourse)
 	if ts.checkableAt(ts.skip(to, filler|choose|grade)) || ts.at(to, number) {
 		is |= preposition
 	} else if ts.at(to-1, preposition|article) {

@@ -6,6 +6,7 @@
 package prose
 
 import (
+	"regexp"
 	"strings"
 
 	"termwise/internal/catalog"
@@ -44,11 +45,17 @@ type Reading struct {
 // Read reads one cell of the course with this code. The only error is a *[rule.SyntaxError]
 // for text past the limits on a rule.
 func (r *Reader) Read(cell Cell, code, text string) (Reading, error) {
+	if cell == Description && len(text) > rule.MaxLength {
+		text = fromFirstLabel.FindString(text)
+	}
 	if text = strings.TrimSpace(text); text == "" {
 		return Reading{}, nil
 	}
-	if reading, ok, err := r.canonical(cell, text); ok || err != nil {
-		return reading, err
+	if err := pastLimit(text); err != nil {
+		return Reading{}, err
+	}
+	if reading, ok := r.canonical(cell, text); ok {
+		return reading, nil
 	}
 	p := r.begin(code, text)
 	defer p.release()
@@ -59,6 +66,9 @@ func (r *Reader) Read(cell Cell, code, text string) (Reading, error) {
 	}
 	return p.finish()
 }
+
+// fromFirstLabel is all that is read of a description too long to be a rule.
+var fromFirstLabel = regexp.MustCompile(`(?is)(pre|co|anti)-?req[a-z()]*:.*`)
 
 // headings gives each cell the label that its text is read under.
 var headings = [...]role{
@@ -75,35 +85,4 @@ func (reading Reading) AddTo(course *catalog.Course) {
 	course.NotAfter = append(course.NotAfter, reading.NotAfter...)
 	course.SameAs = append(course.SameAs, reading.SameAs...)
 	course.Wording = strings.TrimSpace(course.Wording + "\n" + reading.Wording)
-}
-
-// Block is a requirement of a program, with what was unsure in its text.
-type Block struct {
-	catalog.Requirement
-	Doubts []string
-}
-
-// ReadRequirement reads the rule cell of a programs file, or a goal. It sets Rule and Wording.
-func (r *Reader) ReadRequirement(text string) (Block, error) {
-	reading, err := r.Read(Prerequisites, "", text)
-	return Block{catalog.Requirement{Rule: reading.Prerequisites, Wording: reading.Wording}, reading.Doubts}, err
-}
-
-// ReadProgram reads a degree's requirements as pasted from its web page.
-func (r *Reader) ReadProgram(page string) ([]Block, error) {
-	block, err := r.ReadRequirement(page)
-	block.Name = "Requirements"
-	return []Block{block}, err
-}
-
-// Suggestion is a rule that a condition probably means.
-type Suggestion struct {
-	Condition string // as [catalog.ConditionKey] gives it
-	Meaning   *rule.Rule
-	Courses   int // how many courses have the condition
-}
-
-// SuggestMeanings proposes meanings for the courses' conditions, the commonest first.
-func SuggestMeanings(courses []catalog.Course, settings catalog.Settings) []Suggestion {
-	return nil
 }

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +37,8 @@ func (p *passage) quantity(ts tokens, i int) tokens {
 	switch {
 	case a.measure == 0 && !complete, !ts[i].has(number) && (a.measure == unit || !pooled), ts[i].has(level|subject) && !complete:
 		return ts
+	case a.measure == 0 && ts[i:end].has(topic) && !ts[i].has(article):
+		return ts // "upper division CSE" is a kind of student
 	case len(a.levels) > 0 && (p.dotted || p.byName):
 		return ts
 	}
@@ -63,12 +66,8 @@ func (p *passage) gather(a *amount, ts tokens, from int) (end int) {
 	end = from
 	for i := from; i < len(ts); i++ {
 		switch t := &ts[i]; {
-		case t.has(unit) && a.measure == 0:
-			a.measure = unit
-		case t.has(courseWord):
-			if a.measure == 0 {
-				a.measure = courseWord
-			}
+		case t.has(unit | courseWord):
+			a.measure = cmp.Or(a.measure, t.is&(unit|courseWord))
 		case t.has(subject):
 			a.subjects = append(a.subjects, t.value)
 		case t.has(level):

@@ -39,6 +39,10 @@ func (p *passage) sentence(ts tokens, heading role, labelled bool) {
 	case heading&advice != 0:
 	case heading&(excluded|equivalent) != 0:
 		p.list(&p.reading.Antirequisites, ts, "excluded: ")
+	case heading&crossListed != 0 && (unknownWords(ts) > 0 || ts.has(except|negation)):
+		if ts.holds(course) || !p.description {
+			p.doubt("%s was not understood, so no course was taken to be the same as this one.", quote(p.source(ts)))
+		}
 	case heading&crossListed != 0:
 		p.list(&p.reading.SameAs, ts, "")
 	case heading&afterwards != 0:
@@ -54,7 +58,7 @@ func (p *passage) statesRequisite(ts tokens) bool {
 	switch {
 	case ts.holds(course) && (isExclusion(ts) || slices.ContainsFunc(ts, func(t token) bool { return t.has(timing) && t.has(must) })):
 		return true
-	case ts.has(restricted) && ts.has(recognised&^restricted) && ts.skip(0, filler) == ts.index(restricted):
+	case ts.has(restricted) && ts.has(recognised&^restricted) && ts.skip(0, filler) == ts.index(restricted) && !ts.says("open to", "available to"):
 		return true
 	case ts.holds(course) && ts.has(must|prerequisite) && ts.only(filler|separator|course|quantity|grade|timing|bracket|opener|consent|authority|equivalent):
 		return !ts.says("for", "to")
@@ -92,99 +96,11 @@ func (p *passage) addCodes(codes *[]string, ts tokens) {
 
 func (p *passage) isOwn(leaf *rule.Rule) bool { return leaf.Code != "" && leaf.Code == p.own }
 
-func isExclusion(ts tokens) bool {
-	return ts.has(negation|excluded) && ts.has(course) && ts.has(unit|enrol|afterwards|restricted|prior|thisCourse|may|excluded) && !ts.has(advice|timing|nothing) &&
-		!ts.says("without", "non", "unless")
-}
-
-// withoutExclusions moves clauses such as "not open to students with credit for A" to the lists that bar a course.
-func (p *passage) withoutExclusions(ts tokens) tokens {
-	for from := 0; from < len(ts) && ts.holds(negation|excluded); {
-		to := ts.until(from, semicolon)
-		start := from
-		// In "A and B, not open to ...", what comes before the comma is still needed.
-		if cue := ts[from:to].index(negation | excluded); cue > 0 && !ts[from:from+cue].has(afterwards) {
-			if start = max(ts.since(from+cue, comma), from); ts.at(start, and|or|course) && !ts.at(start+1, negation) {
-				start = from
-			}
-		}
-		if last := to - 1; last > from && ts[last].has(bracket) && isExclusion(ts[last].inner) && p.exclusion(ts[last].inner) {
-			start = last
-		} else if !isExclusion(ts[start:to]) || !p.exclusion(ts[start:to]) {
-			from = to + 1
-			continue
-		}
-		ts, from = slices.Delete(ts, start, to), start+1
-	}
-	return ts
-}
-
-// exclusion reports whether it could tell which courses the clause bars, and which way.
-func (p *passage) exclusion(ts tokens) bool {
-	cue := ts.index(afterwards)
-	if cue < 0 && !ts.has(all|thisCourse) {
-		cue = slices.IndexFunc(ts, func(t token) bool { return t.has(prior) && !t.has(unit) })
-	}
-	switch {
-	case ts.has(quantity):
-		return false
-	case cue < 0 && !ts.has(unit|all|excluded|with|choose):
-		return false
-	case cue < 0:
-		if others := ts.leaves(); len(others) > 0 && !slices.ContainsFunc(others, func(leaf *rule.Rule) bool { return !p.isOwn(leaf) }) {
-			return false
-		}
-		p.addCodes(&p.reading.Antirequisites, ts)
-		return true
-	}
-	finished := ts[cue:]
-	if denial := finished.index(negation | excluded); denial >= 0 {
-		finished = finished[:denial] // "Students with credit for A may not take B"
-	}
-	barred := slices.Concat(ts[:cue], ts[cue+len(finished):]).leaves()
-	if !finished.holds(course) || len(barred) > 0 && !slices.ContainsFunc(barred, p.isOwn) {
-		return false
-	}
-	if finished.has(all) || finished.has(grade) && !finished.has(prior) {
-		p.doubt("%s was read as if any one of its courses, with any grade, bars this one.", quote(p.source(ts)))
-	}
-	p.addCodes(&p.reading.NotAfter, finished)
-	return true
-}
-
-// withoutAdvice leaves out what is only recommended.
-func (p *passage) withoutAdvice(ts tokens) tokens {
-	for cue := ts.index(advice); cue >= 0; cue = ts.index(advice) {
-		clause := ts.since(cue, semicolon|stop)
-		lead := ts.skipBack(cue, filler)
-		from, to := clause, ts.until(cue, semicolon|comma|stop)
-		pause := ts.since(lead, comma)
-		required := slices.IndexFunc(ts[clause:lead], func(t token) bool { return t.value == "required" })
-		switch {
-		case ts.checkableAt(ts.skip(cue+1, filler|choose)) || !ts[clause:cue].holds(course|quantity) && ts[cue:to].holds(course):
-			from, to = max(clause, ts.since(cue, comma|course|quantity|bracket)), ts.until(cue, semicolon|stop)
-		case required >= 0:
-			from = clause + required
-		case p.text[ts[lead].start] == '(' || p.text[ts[lead].start] == '[':
-			from = ts.since(lead, separator)
-		case pause > clause && clause == 0 && p.read == 0 && ts[:pause].holds(course|quantity|consent) && !ts.at(pause, and|or) && !ts[:pause].has(example):
-			from = pause
-			p.doubt("In %s, only what follows the last comma was read as recommended.", quote(p.source(ts[:cue+1])))
-		}
-		if rest := ts.skip(to, comma|filler|negation|except); ts.at(rest, advice) {
-			to = ts.until(rest, semicolon|comma|stop) // "recommended, but not required"
-		} else if to+2 < len(ts) && ts.at(to+2, advice) {
-			to = ts.until(to+2, semicolon|comma|stop)
-		}
-		ts = slices.Delete(ts, from, to)
-	}
-	return ts
-}
-
 // requisite reads a sentence that asks for something.
 func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 	alternative := ts.at(ts.skip(0, colon|semicolon), or)
-	if ts = p.withoutAdvice(ts).trim(separator | colon); len(ts) == 0 || ts.at(0, nothing) && !ts.holds(course|recognised) {
+	if ts = p.withoutAdvice(ts).trim(separator | colon); len(ts) == 0 ||
+		(ts.at(0, nothing) || ts.has(aside)) && !ts.holds(course|recognised|quantity|quoted) {
 		return
 	}
 	target := &p.before
@@ -193,21 +109,23 @@ func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 	} else if heading&corequisite != 0 {
 		allow(ts.leaves())
 	}
+	ts = p.withoutCeilings(ts)
 	leaves := ts.leaves()
 	var asked *rule.Rule
 	switch unknown := unknownWords(ts); {
-	case len(*target) > 0 && !checkable((*target)[len(*target)-1]) && ts.has(may) && ts.has(enrol) && ts.has(consent) && len(leaves) == 0:
-		// "Others may enroll by permission" softens the restriction before it.
+	case len(*target) > 0 && len(leaves) == 0 && ts.has(may) && ts.has(enrol) && ts.has(consent) && !ts.has(must|negation) && !ts.says("only"):
+		// "Others may enroll by permission" softens the sentence before it.
 		last := &(*target)[len(*target)-1]
 		*last = rule.Any(*last, p.condition(ts[ts.index(consent):]))
 		return
 	case ts.has(substitute) && ts.holds(course) && p.substitution(ts):
 		return
-	case ts.holds(course) && ts.has(substitute) && p.read > 0,
-		ts.holds(course) && unknown > 0 && slices.ContainsFunc(leaves, p.isOwn),
-		len(leaves) > 0 && !labelled && !alternative && p.read > 0 && (unknown > 3 || ts.has(negation) || unknown > 0 && ts.has(thisCourse)):
+	case ts.has(loosening) && len(*target) > 0 && !labelled && !ts.has(negation):
+		asked, leaves, alternative = rule.Condition(p.source(ts)), nil, true
+	case len(leaves) > 0 && !labelled && !alternative && p.read > 0 && (unknown > 2 || ts.has(negation|substitute|earlierOnly) ||
+		ts.holds(course) && (ts.has(may) && !ts.has(timing) || unknown > 0 && (ts.has(thisCourse|topic) || slices.ContainsFunc(leaves, p.isOwn)))):
 		asked, leaves = rule.Condition(p.source(ts)), nil
-		p.doubt("%s was not understood, so it is kept as a condition.", quote(p.source(ts)))
+		p.doubt(notUnderstood, quote(p.source(ts)))
 	default:
 		asked = p.expression(ts)
 	}
@@ -220,41 +138,22 @@ func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 	}
 }
 
-// substitution reads "B may be substituted for A", and reports whether an earlier sentence asked for A.
-func (p *passage) substitution(ts tokens) bool {
-	cue := ts.index(substitute)
-	pivot := cue + slices.IndexFunc(ts[cue:], func(t token) bool { return t.value == "for" || t.value == "of" })
-	if pivot <= cue || ts.has(negation) || !ts[:pivot].holds(course) {
-		return false
-	}
-	replaced := ts[pivot:].leaves()
-	isReplaced := func(leaf *rule.Rule) bool {
-		return leaf.Code != "" && slices.ContainsFunc(replaced, func(other *rule.Rule) bool { return other.Code == leaf.Code })
-	}
-	if !slices.ContainsFunc(p.named, isReplaced) {
-		return false
-	}
-	other := p.expression(slices.DeleteFunc(slices.Clone(ts[:pivot]), func(t token) bool { return t.has(substitute) || t.value == "them" }))
-	for _, asked := range [][]*rule.Rule{p.before, p.beside} {
-		for i := range asked {
-			asked[i] = replaceLeaves(asked[i], isReplaced, other)
+// withoutCeilings quotes "no more than 6 credits of A, B may count", whose courses are no requisites.
+func (p *passage) withoutCeilings(ts tokens) tokens {
+	for i := 0; i < len(ts); i++ {
+		if ts[i].has(atMost) && ts.at(ts.skip(i+1, filler&^choose), choose) && ts[i].value != "final" {
+			from := ts.since(i, separator)
+			ts, i = p.unread(ts, from, ts.until(i, semicolon)), from
 		}
 	}
-	return true
+	return ts
 }
 
-// replaceLeaves offers another way for some leaves. Unlike [rule.Rule.Map] it copies none, so later notes still reach them.
-func replaceLeaves(r *rule.Rule, fits func(*rule.Rule) bool, other *rule.Rule) *rule.Rule {
-	if r.Kind != rule.KindGroup && fits(r) {
-		return rule.Any(r, other)
-	} else if r.Kind != rule.KindGroup {
-		return r
-	}
-	parts := make([]*rule.Rule, len(r.Parts))
-	for i, part := range r.Parts {
-		parts[i] = replaceLeaves(part, fits, other)
-	}
-	return rule.Of(r.Count, parts...)
+// unread makes one condition of the tokens in [from, to), whatever courses they name.
+func (p *passage) unread(ts tokens, from, to int) tokens {
+	from = min(ts.skip(from, separator), to-1)
+	p.doubt(notUnderstood, quote(p.source(ts[from:to])))
+	return ts.fuse(from, to, token{is: quoted, value: p.source(ts[from:to])})
 }
 
 func unknownWords(ts tokens) (count int) {

@@ -35,6 +35,13 @@ func (ts tokens) index(roles role) int {
 
 func (ts tokens) has(roles role) bool { return ts.index(roles) >= 0 }
 
+func (ts tokens) roles() (every role) {
+	for i := range ts {
+		every |= ts[i].is
+	}
+	return every
+}
+
 // says reports whether a token is one of these phrases of the vocabulary.
 func (ts tokens) says(phrases ...string) bool {
 	return slices.ContainsFunc(ts, func(t token) bool { return slices.Contains(phrases, t.value) })

@@ -38,6 +38,7 @@ const (
 	// Words of notes on a course.
 	concurrent
 	prior
+	earlierOnly
 	enrol
 	must
 	may
@@ -45,6 +46,8 @@ const (
 	preposition
 	formerly
 	substitute
+	loosening
+	aside
 
 	// Words of quantities.
 	number
@@ -105,7 +108,7 @@ var phrases = []struct {
 	{prerequisite | filler, "prereq|pre req|pre|prereq / coreq|enforced prereq|enforced prereq at enrollment|required prereq|req|" +
 		"prior study|entry requirements|enrollment requirements|enrolment requirements|requirements|prereq courses|" +
 		"required preparation|before taking this module you must|préalable|préalables"},
-	{corequisite | concurrent, "coreq|co req|required coreq|enforced coreq|enforced concurrent at enrollment|" +
+	{corequisite | concurrent, "coreq|creq|co req|required coreq|enforced coreq|enforced concurrent at enrollment|" +
 		"while taking this module you must|concomitant"},
 	{corequisite | concurrent | prior, "prereq or coreq|coreq or prereq|pre or coreq|pre - or coreq|pre or co req|pre - or co req|" +
 		"pre / coreq|pre / co req|pre - / co req|pre - / coreq|co / prereq|co or prereq|co - or prereq|co - or pre req|" +
@@ -115,7 +118,7 @@ var phrases = []struct {
 		"prohibited|precludes|precludes additional credit for|preclusion|preclusions|mutually exclusive|mutually exclusive with|" +
 		"credit exclusion|credit exclusions|course credit exclusion|course credit exclusions|non allowed subjects|" +
 		"forbidden overlap|forbidden overlaps|credit restriction|credit restrictions|prohibited combinations|not with|" +
-		"in taking this module you cannot take|credit only granted for|credit will be granted for only|credit can be obtained for only|credit may be received for only|duplicates"},
+		"in taking this module you cannot take|credit only granted for|granted for only|given for only|credit for only|credit will be granted for only|credit can be obtained for only|credit may be received for only|duplicates"},
 	{crossListed, "same as|cross listed|cross listed as|cross listed with|crosslisted|crosslisted as|crosslisted with|cross listing|" +
 		"cross listings|also listed as|also offered as|identical to|identical with|offered jointly with|same course as"},
 	{advice, "recommended|recommend|recommends|recommendation|recommendations|suggested|advised|advisable|advisory|encouraged|helpful|" +
@@ -126,10 +129,11 @@ var phrases = []struct {
 	{all | filler, "both|all|each|both of|all of|each of"},
 	{including, "including|includes|include|to include|must include|which must include|which includes|that include|incl|inclusive of"},
 	{example, "e . g|e . g .|eg|such as|for example|for instance|similar to|at the level of|comparable to|like|i . e|i . e ."},
-	{except, "except|excluding|except for|other than|not including|but not|with the exception of"},
+	{except, "except|outside|excluding|except for|other than|not including|but not|with the exception of"},
 
 	{concurrent, "concurrent|concurrently|concurrency|simultaneous|simultaneously|at the same time|in the same term|in the same semester|" +
-		"in the same quarter|in parallel|conc|co enrollment|co enrolment|co registration|alongside|currently enrolled|current enrollment"},
+		"in the same quarter|in parallel|conc|co enrollment|co enrolment|co registration|alongside|currently enrolled|current enrollment|" +
+		"current enrolment|current registration|in progress"},
 	{prior | filler, "previous|previously|prior|prior to|before|credit|completion|completed|complete|passed|earlier|past"},
 	{concurrent | prior, "concurrent registration is required ( or allowed )"},
 	{enrol, "enrollment|enrolment|enrolled|enroll|enrol|enrolling|registration|registered|register|regis|reg"},
@@ -138,6 +142,11 @@ var phrases = []struct {
 	{with | preposition | filler, "with|w /"},
 	{preposition | filler, "in|of|from|for|at|among|amongst"},
 	{substitute, "substitute|substituted|substitution|in lieu|in place|instead"},
+	{loosening | topic, "waived|waive|waiver|exceptions|exempt|exempted"},
+	{filler | earlierOnly, "may not be taken concurrently|cannot be taken concurrently|no concurrency"},
+	{negation, "may not be taken concurrently with|cannot be taken concurrently with"},
+	{aside, "fee|fees|be repeated|repeatable|offered in|offered every|offered fall|offered spring|offered annually|typically offered|" +
+		"pass / fail|graded|grading|attributes"},
 	{formerly, "formerly|previously numbered|previously offered as|formerly known as|was"},
 
 	{article | filler, "a|an|any|another"},
@@ -146,9 +155,9 @@ var phrases = []struct {
 		"ects credits|credit units|semester credit hours|sch|fce|fces"},
 	{courseWord | filler, "course|courses|class|classes|module|modules|subject|subjects|paper|papers|elective|electives"},
 	{levelWord, "level|levels|division|lv|lvl|stage|series"},
-	{level, "lower division|lower level|lower div|upper division|upper level|upper div"},
+	{level | topic, "lower division|lower level|lower div|upper division|upper level|upper div"},
 	{orAbove, "or better|or higher|or above|or greater|or more|and above|and higher|or beyond"},
-	{atMost, "at most|no more than|not more than|up to|maximum of|a maximum of|maximum|less than|fewer than|within|under|in excess of|last|final|remaining"},
+	{atMost, "at most|no more than|not more than|up to|maximum of|a maximum of|max of|maximum|less than|fewer than|within|under|in excess of|last|final|remaining"},
 
 	{consent, "consent|permission|approval|perm|authorization|authorisation|approved by|signature"},
 	{authority, "instructor|instructors|instr|inst|professor|lecturer|teacher|course instructor|" +
@@ -160,21 +169,23 @@ var phrases = []struct {
 		"enrollment is restricted to|enrollment restricted to|enrolment is restricted to|enrolment restricted to|" +
 		"enrollment is limited to|enrollment limited to|restriction|restrictions"},
 	{topic, "major|majors|minor|minors|program|programs|programme|programmes|degree|degrees|honours|honors|stream|specialisation|" +
-		"specialization|concentration|admission|admitted|acceptance|accepted into|accepted to|accepted in|application|apply|audition|interview|portfolio|" +
+		"specialization|concentration|admission|admitted|acceptance|accepted into|accepted to|accepted in|application|apply|petition|audition|interview|portfolio|" +
 		"placement|score|exam|examination|test|gpa|cgpa|udgpa|wam|average|grade point|standing|status|freshman|freshmen|frosh|fr|first year|" +
 		"undergraduate|undergraduates|undergrad|undergrads|doctoral|phd|ph . d|ph . d .|masters|master|bachelor|mba|diploma|certificate|cohort|" +
 		"high school|secondary school|gcse|hsc|vce|atar|sat|act|toefl|ielts|aleks|experience|knowledge|familiarity|" +
-		"proficiency|fluency|background|ability|maturity|satisfaction|criminal record|record check|override|vary|varies|candidacy"},
-	{negation, "not|no|cannot|never|without|ineligible|neither|nor|unless|can ' t|non"},
+		"proficiency|fluency|background|ability|maturity|satisfaction|criminal record|record check|override|vary|varies|candidacy|" +
+		"students only|tba|tbd"},
+	{negation, "not|no|cannot|never|without|ineligible|neither|nor|unless|until|can ' t|non"},
 	{afterwards, "after|if|who have|who has|already|with credit|having|once|subsequent to|have received|have taken|have completed|has been"},
-	{filler, "who have|who has|already|having|have received|have taken|have completed|has been|with credit"},
+	{filler, "who have|who has|having|has been|with credit"},
+	{filler | prior, "already|have received|have taken|have completed"},
 	{thisCourse | filler, "this course|this class|this module|this subject|this unit|this paper"},
 	{nothing, "none|nil|n / a|na|no prereq|no pre req|not applicable|no formal prereq|there are no prereq|there are no formal prereq|" +
 		"null|nothing|no coreq|none required"},
 
-	{filler, "the|to|by|on|as|is|are|be|been|being|have|has|had|also|then|it|its|their|these|those|this|which|that|following|below|above|" +
+	{filler, "the|to|by|on|as|is|are|be|been|being|have|has|had|also|then|it|its|their|these|those|this|which|that|following|latter|below|above|" +
 		"student|students|applicants|candidates|you|they|should|will|successful|successfully|satisfactory|satisfactorily|completing|" +
-		"taken|take|taking|pass|passing|passing grade|earned|obtained|achieved|received|at least|minimum|min|min .|total|overall|additional|" +
+		"taken|take|taking|pass|passing|passing grade|earned|obtained|achieved|received|receive|receiving|obtain|earn|given|granted|awarded|them|at least|minimum|min|min .|total|overall|additional|" +
 		"further|other|more|course work|coursework|work|study|only|normally|strongly|highly|in order|select|choose|selected|chosen|list|listed|" +
 		"undergraduate level|graduate level|undergraduate semester level|graduate semester level|course or test|*|†|>|≥|'|’|#"},
 }
@@ -194,7 +205,8 @@ var disciplines = map[string]string{
 	"geography": "GEOG", "geology": "GEOL", "german": "GERM GER", "history": "HIST HIS", "linguistics": "LING LIN",
 	"literature": "LIT", "math": "MATH MAT MTH", "maths": "MATH MAT MTH", "mathematics": "MATH MAT MTH MA",
 	"philosophy": "PHIL PHI PHL", "physics": "PHYS PHY", "political science": "POLS POLI POL PSCI PS",
-	"psychology": "PSYC PSY PSYCH", "sociology": "SOC SOCI SOCY", "spanish": "SPAN SPA", "statistics": "STAT STA STATS",
+	"political sciences": "POLS POLI POL PSCI PS",
+	"psychology":         "PSYC PSY PSYCH", "sociology": "SOC SOCI SOCY", "spanish": "SPAN SPA", "statistics": "STAT STA STATS",
 }
 
 // entry is a node of the vocabulary's tree of words.

@@ -21,7 +21,8 @@ type Pattern struct {
 	Tag string
 
 	glob      string // over keys, with the wildcards below
-	low, high int    // a range of numbers after Prefix, where high is above zero
+	low, high int    // a range of numbers after Prefix
+	ranged    bool
 }
 
 // Wildcards of a glob. No key holds a lower-case letter, so they cannot be mistaken for one.
@@ -34,6 +35,7 @@ const (
 
 var (
 	rangePattern = regexp.MustCompile(`^(.*?)(\d{1,9})\s*\.\.\s*(\d{1,9})$`)
+	letterX      = regexp.MustCompile(`[^\PLx]x(?:[^x]|$)`) // as in "Exam 1xx": one x after a letter is no digit
 	capitalXs    = regexp.MustCompile(`\dXX+$`)
 )
 
@@ -48,9 +50,9 @@ func NewPattern(text string) Pattern {
 	if found := rangePattern.FindStringSubmatch(text); found != nil {
 		low, _ := strconv.Atoi(found[2]) // nine digits always fit
 		high, _ := strconv.Atoi(found[3])
-		return Pattern{Prefix: Key(found[1]), low: low, high: high}
+		return Pattern{Prefix: Key(found[1]), low: low, high: high, ranged: true}
 	}
-	text = capitalXs.ReplaceAllStringFunc(text, strings.ToLower)
+	text = capitalXs.ReplaceAllStringFunc(letterX.ReplaceAllStringFunc(text, strings.ToUpper), strings.ToLower)
 	subject, wholeSubject := strings.CutSuffix(text, " *")
 	pieces := strings.Split(subject, string(anyDigit))
 	for i, piece := range pieces {
@@ -69,7 +71,7 @@ func NewPattern(text string) Pattern {
 }
 
 // Literal reports whether the pattern is one code, whose key is Prefix.
-func (p Pattern) Literal() bool { return p.Tag == "" && p.glob == "" && p.high == 0 }
+func (p Pattern) Literal() bool { return p.Tag == "" && p.glob == "" && !p.ranged }
 
 // Matches reports whether a course with this key and these tags fits.
 func (p Pattern) Matches(key string, tags []string) bool {
@@ -80,7 +82,7 @@ func (p Pattern) Matches(key string, tags []string) bool {
 	if !ok {
 		return false
 	}
-	if p.high > 0 {
+	if p.ranged {
 		digits := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
 		number, err := strconv.Atoi(digits)
 		return err == nil && p.low <= number && number <= p.high

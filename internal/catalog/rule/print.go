@@ -70,6 +70,8 @@ func (r *Rule) printCount(out *strings.Builder) {
 	}
 	if r.Kind == KindCredits {
 		out.WriteString(r.Credits.String() + " credits")
+	} else if r.Count == 1 {
+		out.WriteString("1 course")
 	} else {
 		out.WriteString(strconv.Itoa(r.Count) + " courses")
 	}

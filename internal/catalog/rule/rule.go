@@ -58,7 +58,15 @@ func Condition(text string) *Rule {
 	return &Rule{Kind: KindCondition, Text: oneLine(strings.ReplaceAll(text, `"`, "'"))}
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// oneLine leaves single spaces between words. Most text has them already, and is not copied.
+func oneLine(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(text)-1 || text[i-1] == ' ') {
+			return strings.Join(strings.Fields(text), " ")
+		}
+	}
+	return text
+}
 
 // All joins rules with "and", leaving out nil ones and flattening nested ones.
 func All(parts ...*Rule) *Rule {

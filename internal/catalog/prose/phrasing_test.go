@@ -1,0 +1,125 @@
+package prose_test
+
+// phrasing holds prerequisite cells of GEO 300, each with the summary of its reading.
+var phrasing = map[string]string{
+	"nothing": `
+		None.                          =>
+		N/A                            =>
+		-                              =>
+		Prerequisites: none. Lab fee.  =>`,
+	"lists": `
+		Prerequisite(s): GEO 101 .                             => GEO 101
+		Prerequsites/Corequisites:GEO101                       => GEO 101
+		GEO 101, GEO 102, ART 110                              => GEO 101 and GEO 102 and ART 110
+		GEO 101, GEO 102, or ART 110                           => GEO 101 or GEO 102 or ART 110
+		GEO 101 or GEO 102; ART 101; and ART 110               => (GEO 101 or GEO 102) and ART 101 and ART 110
+		GEO 101 or GEO 102, and ART 101 or ART 110             => (GEO 101 or GEO 102) and (ART 101 or ART 110)
+		GEO 101 and GEO 102; or ART 101 and ART 110            => (GEO 101 and GEO 102) or (ART 101 and ART 110)
+		GEO 101. ART 101 or ART 110.                           => GEO 101 and (ART 101 or ART 110)
+		GEO 101 and 102. Or ART 250.                           => (GEO 101 and GEO 102) or ART 250
+		GEO 101\nART 101                                       => GEO 101 and ART 101
+		[GEO 101 or GEO 102], ART 101                          => (GEO 101 or GEO 102) and ART 101
+		MATH 150 and (GEO 101, GEO 102 or GEO 103)             => MATH 150 and (GEO 101 or GEO 102 or GEO 103)
+		GEO 201 (or ART 250) and GEO 101                       => (GEO 201 or ART 250) and GEO 101
+		GEO 101/102 AND MATH 150                               => (GEO 101 or GEO 102) and MATH 150
+		Geo 101 &amp; ART 101 OR equiv                         => GEO 101 and (ART 101 or "equivalent")
+		GEO 101, or GEO 110 and GEO 110L                       => GEO 101 or (GEO 110 and GEO 110L)
+		GEO 101 or GEO 110/L                                   => GEO 101 or (GEO 110 and GEO 110L)
+		ART 110/ART 111                                        => ART 110 and ART 111
+		GEO 101 and ART 101 or GEO 102 and ART 101             => (GEO 101 and ART 101) or (GEO 102 and ART 101)`,
+	"codes": `
+		MATH 150 or 151, and ART 201W                          => (MATH 150 or MATH 151) and ART 201W
+		101 or 102                                             => GEO 101 or GEO 102
+		ART/HIST 101                                           => ART 101 or HIST 101
+		Mathematics 150; GEO-101                               => MATH 150 and GEO 101
+		GEO 101-102                                            => GEO 101 and GEO 102
+		MARK 101, IS 200                                       => MARK 101 and IS 200
+		GEO 999, ZOO 101.                                      => GEO 999 and ZOO 101
+		GEO 101 - Rocks and Rivers or GEO 102 Early Earth      => GEO 101 or GEO 102
+		Structural Geology (GEO 201) and GEO 101 (formerly 100) => GEO 201 and GEO 101
+		Calculus I and Deep Time                               => MATH 150 and GEO 102`,
+	"choices": `
+		GEO 101 and one of GEO 301, 302, ART 250               => GEO 101 and (GEO 301 or GEO 302 or ART 250)
+		One of GEO 101, GEO 102 and one of MATH 150, MATH 151  => (GEO 101 or GEO 102) and (MATH 150 or MATH 151)
+		Two courses from: ART 101, ART 110, and ART 250        => 2 of (ART 101, ART 110, ART 250)
+		Either (a) GEO 101 and 102 or (b) all of MATH 150, 151 => (GEO 101 and GEO 102) or (MATH 150 and MATH 151)
+		one of these pairs: GEO 101 and 102; or MATH 150 and 151 => (GEO 101 and GEO 102) or (MATH 150 and MATH 151)
+		One of the following:\n- GEO 101\n- ART 101            => GEO 101 or ART 101
+		one of (GEO 101 or GEO 102); and ART 101               => (GEO 101 or GEO 102) and ART 101
+		MATH 150. MATH 151 may be substituted for MATH 150.    => MATH 150 or MATH 151`,
+	"grades": `
+		GEO 101 and 102, both with a minimum grade of C-       => GEO 101 (min C-) and GEO 102 (min C-)
+		A grade of "B" or higher in GEO 101                    => GEO 101 (min B)
+		a minimum mark of 55 in GEO 101; ART 101               => GEO 101 (min 55) and ART 101
+		GEO 101 with a 2.0 or better                           => GEO 101 (min 2.0)
+		GEO 101; ART 101. All with a grade of C or better.     => GEO 101 (min C) and ART 101 (min C)
+		GEO 101 [Min Grade: C-] (Can be taken Concurrently) or ART 101 => GEO 101 (min C-, concurrent) or ART 101
+		Undergraduate level GEO 101 Minimum Grade of D and Undergraduate level ART 101 Minimum Grade of C => GEO 101 (min D) and ART 101 (min C)
+		Course or Test: GEO 101 Minimum Grade of C May not be taken concurrently. => GEO 101 (min C)`,
+	"same term": `
+		previous or concurrent enrollment in GEO 110L          => GEO 110L (concurrent)
+		GEO 101; credit or concurrent registration in MATH 150 => GEO 101 and MATH 150 (concurrent)
+		101 or concurrent registration is required (or allowed) in 101 => GEO 101 (concurrent)
+		GEO 101 or concurrent enrollment                       => GEO 101 (concurrent)
+		GEO 101, ART 101. GEO 101 may be taken concurrently.   => GEO 101 (concurrent) and ART 101
+		GEO 101*, ART 101. *May be taken concurrently.         => GEO 101 (concurrent) and ART 101
+		Prerequisite: GEO 101. Corequisite: GEO 102            => GEO 101 <co GEO 102>
+		GEO 101; Pre- or corequisite: GEO 102                  => GEO 101 and GEO 102 (concurrent)
+		GEO 101. Concurrent enrollment in GEO 110L is required. => GEO 101 <strict GEO 110L>
+		To enrol in this course you must have completed GEO 101 => GEO 101`,
+	"quantities": `
+		Completion of 45 UOC                                   => 45 credits
+		At least 45 units, including GEO 101 or ART 101        => 45 credits and (GEO 101 or ART 101)
+		45 units including six units of lower division history => 45 credits and 6 credits from (HIST 1xx, HIST 2xx)
+		12 GEO units                                           => 12 credits from (GEO *)
+		two 200-division GEO or ART courses                    => 2 courses from (ART 2xx, GEO 2xx)
+		Any 300-level GEO course except GEO 301 and GEO 302    => 1 course from (GEO 3xx) except (GEO 301, GEO 302)
+		6 credits from GEO 101, 102, or 103                    => 6 credits from (GEO 101, GEO 102, GEO 103)
+		12 credits in the sciences                             => 12 credits and "12 credits in the sciences" ?
+		fewer than 60 credits                                  => "fewer than 60 credits" ?
+		GEO 101; no more than 6 credits of GEO 301, 302 count  => GEO 101 and "no more than 6 credits of GEO 301, 302 count" ?`,
+	"conditions": `
+		GEO 101 or instr consent                               => GEO 101 or "permission of instructor"
+		GEO 101 and 102, or by approval of the department      => (GEO 101 and GEO 102) or "permission of department"
+		GEO 101. Enrollment is restricted to juniors and seniors. => GEO 101 and "junior standing"
+		Restricted to geology, art, and history majors.        => "restricted to geology, art, and history majors"
+		Graduate students only. Others may enroll by permission of the instructor. => "graduate standing" or "permission of instructor"
+		GEO 101, upper division ART                            => GEO 101 and "upper division ART"
+		GEO 101. GEO 300 and 301 may not be taken concurrently. => GEO 101 and "GEO 300 and 301 may not be taken concurrently" ?
+		GEO 300 requires GEO 101                               => GEO 101
+		GEO 101 or GEO 300.                                    => GEO 101 ?
+		a CGPA of 3.0                                          => "CGPA of 3.0"
+		MATH 150 or a placement score of 300 or higher         => MATH 150 or "placement score of 300 or higher"
+		GEO 101. May be waived for transfers.                  => GEO 101 or "May be waived for transfers"
+		Not enrolled in a Law program, and completion of GEO 101 => "Not enrolled in a Law program" and GEO 101
+		GEO 101 and a sturdy pair of boots                     => GEO 101 and "sturdy pair of boots" ?
+		Must be taken before GEO 301.                          => "Must be taken before GEO 301" ?
+		a course in calculus, such as MATH 150 or 151          => MATH 150 or MATH 151 or "a course in calculus, such as MATH 150 or 151" ?`,
+	"advice": `
+		GEO 101; ART 110 recommended                           => GEO 101
+		GEO 101. Strongly recommended: ART 101, ART 110.       => GEO 101
+		GEO 101 (ART 101 is helpful but not required)          => GEO 101
+		GEO 101 required, ART 101 recommended                  => GEO 101
+		GEO 101 (preferred) or ART 101                         => GEO 101 or ART 101
+		GEO 101, ART 101 recommended                           => GEO 101 ?`,
+	"exclusions": `
+		GEO 101. Excluded: GEO 301, GEO 302                    => GEO 101 <anti GEO 301; GEO 302>
+		Credit cannot be earned for both GEO 300 and ART 250.  => <anti ART 250>
+		GEO 101, not open to students with credit for GEO 301  => GEO 101 <not after GEO 301>
+		Students may not enroll after receiving credit for GEO 301. => <not after GEO 301>
+		Students who have completed GEO 301 may not take GEO 300. => <not after GEO 301>
+		Students who have completed GEO 300 may not take GEO 101. => "Students who have completed GEO 300 may not take GEO 101" ?
+		Not open to students who have not completed GEO 101.   => "Not open to students who have not completed GEO 101" ?
+		Credit granted for only one of: GEO 300, GEO 301       => <anti GEO 301>
+		Cross-listed with ART 300. GEO 101 required.           => GEO 101 <same ART 300>`,
+	"two readings": `
+		GEO 101 and GEO 102 or ART 101                         => GEO 101 and (GEO 102 or ART 101) ?
+		GEO 101, GEO 102 or ART 101                            => GEO 101 and (GEO 102 or ART 101) ?
+		GEO 101, GEO 102, or permission                        => (GEO 101 and GEO 102) or "permission" ?
+		GEO 101; or GEO 102; ART 101                           => (GEO 101 or GEO 102) and ART 101 ?
+		(GEO 101 or GEO 102                                    => GEO 101 or GEO 102 ?
+		GEO 101 or ART 101 with a grade of C                   => GEO 101 (min C) or ART 101 (min C) ?
+		GEO 101 and ART 101 (may be taken concurrently)        => GEO 101 and ART 101 (concurrent) ?
+		102, ART 110 or 101                                    => GEO 102 and (ART 110 or ART 101) ?
+		GEO 101 ART 101                                        => GEO 101 and ART 101 ?`,
+}
