@@ -1,7 +1,9 @@
 package solve
 
 import (
-	"termwise/internal/planner/plan"
+	"maps"
+	"slices"
+
 	"termwise/internal/planner/solve/place"
 )
 
@@ -15,13 +17,13 @@ func (c *chooser) wantsCalendar() bool {
 	for i := range c.possible {
 		cells += c.latest[i] - c.problem.Earliest[i]
 	}
-	c.needsCalendar = !c.timed && cells <= maxCalendarCells
+	c.needsCalendar = c.firstCount == 0 && cells <= maxCalendarCells
 	c.done = c.done || c.needsCalendar
 	return c.needsCalendar
 }
 
 // calendar adds to a frame's program a variable for each item and term, which says that the item is in
-// that term or an earlier one. The search never branches on them: they are there for what their fractions rule out.
+// that term or an earlier one. The search branches only on how many items of each size a term has.
 type calendar struct {
 	*frame
 
@@ -37,7 +39,6 @@ type timedGate struct {
 }
 
 func (f *frame) addCalendar() {
-	f.timed = true
 	c := calendar{frame: f, by: make([][]int32, len(f.items)), never: f.program.newVariable(0, 0), gates: map[timedGate]int32{}}
 	for i := range f.possible {
 		c.addTerms(i)
@@ -49,9 +50,7 @@ func (f *frame) addCalendar() {
 			}
 		}
 	}
-	for term, limit := range f.problem.Limits {
-		c.addLimit(term, limit)
-	}
+	c.addLimits()
 }
 
 func (c *calendar) addTerms(item int32) {
@@ -99,50 +98,57 @@ func (c *calendar) addLeaf(leaf *place.Need, guard int32, at int) {
 	c.program.atLeast(0, terms...)
 }
 
-// inTerm sums a weight over the items in a term.
-func (c *calendar) inTerm(at int, weight func(load int64) int64) (terms []term) {
-	for i := range c.possible {
-		if now, before, coef := c.by[i][at+1], c.by[i][at], weight(c.items[i].Load); now != before && coef != 0 {
-			terms = append(terms, term{now, coef})
-			if before != c.never {
-				terms = append(terms, term{before, -coef})
+// countIn returns a variable for the number of items of one load in a term.
+func (c *calendar) countIn(at int, items []int32) (count int32, possible bool) {
+	var terms []term
+	most := int64(0)
+	for _, i := range items {
+		if now, before := c.by[i][at+1], c.by[i][at]; now != before {
+			if terms, most = append(terms, term{now, 1}), most+1; before != c.never {
+				terms = append(terms, term{before, -1})
 			}
 		}
 	}
-	return terms
+	if most == 0 {
+		return 0, false
+	}
+	count = c.program.newVariable(0, most)
+	terms = append(terms, term{count, -1})
+	c.program.rows = append(c.program.rows, row{terms: terms}, atMost(0, terms))
+	return count, true
 }
 
-func (c *calendar) addLimit(at int, limit place.Limit) {
-	load, count := c.inTerm(at, func(load int64) int64 { return load }), c.inTerm(at, func(int64) int64 { return 1 })
-	c.program.rows = append(c.program.rows, atMost(limit.MaxLoad, load))
-	if limit.MinLoad > 0 {
-		c.program.atLeast(limit.MinLoad, load...)
-	}
-	if limit.MinItems > 0 {
-		c.program.atLeast(int64(limit.MinItems), count...)
-	}
-	if limit.MaxItems < plan.NoCourseLimit {
-		c.program.rows = append(c.program.rows, atMost(int64(limit.MaxItems), count))
-	}
-	// Whole items of a size leave a remainder that fractions would fill.
-	for _, size := range c.commonSizes() {
-		if limit.MaxLoad%size != 0 {
-			c.program.rows = append(c.program.rows, atMost(limit.MaxLoad/size, c.inTerm(at, func(load int64) int64 { return load / size })))
-		}
-	}
-}
-
-// commonSizes lists the loads that at least a tenth of the possible items have.
-func (c *calendar) commonSizes() (sizes []int64) {
-	tally, count := map[int64]int{}, 0
-	for range c.possible {
-		count++
-	}
+// addLimits bounds each term through its count of each size.
+func (c *calendar) addLimits() {
+	ofLoad := map[int64][]int32{}
 	for i := range c.possible {
-		load := c.items[i].Load
-		if tally[load]++; tally[load] == count/10+1 && load > 0 {
-			sizes = append(sizes, load)
+		ofLoad[c.items[i].Load] = append(ofLoad[c.items[i].Load], i)
+	}
+	loads := slices.Sorted(maps.Keys(ofLoad))
+	c.firstCount = int32(len(c.program.low))
+	for at, limit := range c.problem.Limits {
+		var load, count []term
+		for _, size := range loads {
+			if variable, possible := c.countIn(at, ofLoad[size]); possible {
+				load, count = append(load, term{variable, size}), append(count, term{variable, 1})
+			}
+		}
+		c.program.rows = append(c.program.rows, atMost(limit.MaxLoad, load), atMost(int64(limit.MaxItems), count),
+			row{load, limit.MinLoad}, row{count, int64(limit.MinItems)})
+		// Whole items of a size leave a remainder that fractions would fill.
+		for _, size := range loads {
+			if size > 1 && len(ofLoad[size]) > 2 {
+				c.program.rows = append(c.program.rows, atMost(limit.MaxLoad/size, scaled(load, size, 0)), row{scaled(load, size, size-1), ceilDiv(limit.MinLoad, size)})
+			}
 		}
 	}
-	return sizes
+}
+
+// scaled divides each weight, with something added first to round it up.
+func scaled(terms []term, divisor, extra int64) []term {
+	terms = slices.Clone(terms)
+	for i := range terms {
+		terms[i].coef = (terms[i].coef + extra) / divisor
+	}
+	return terms
 }

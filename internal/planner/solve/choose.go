@@ -39,9 +39,10 @@ type chooser struct {
 
 	best *solution
 	// bound is proven for the objective. Unsure is set once any part of the search is left open.
-	bound  int64
-	unsure bool
-	done   bool
+	bound    int64
+	unsure   bool
+	done     bool
+	failures int // choices that could not be placed
 	// needsCalendar ends the search so that it can start again with the terms in its program.
 	needsCalendar bool
 }
@@ -55,8 +56,8 @@ type answer struct {
 }
 
 // ask answers one question in about budget steps.
-func (s *solver) ask(m *model, q question, budget int64) answer {
-	f := newFrame(m, q, s.meter)
+func (s *solver) ask(q question, budget int64) answer {
+	f := newFrame(s.modelFor(q.floorTerms), q, s.meter)
 	if f == nil {
 		return answer{complete: true}
 	}
@@ -67,7 +68,7 @@ func (s *solver) ask(m *model, q question, budget int64) answer {
 	}
 	c.solve()
 	if c.needsCalendar {
-		timed := &chooser{frame: f, solver: s, question: c.question, budget: budget, meter: s.meter, stop: c.stop + budget, best: c.best, bound: c.bound}
+		timed := &chooser{frame: f, solver: s, question: c.question, budget: budget, meter: s.meter, stop: c.stop + 8*budget, best: c.best, bound: c.bound}
 		f.addCalendar()
 		c = timed
 		c.solve()
@@ -233,7 +234,7 @@ func (c *chooser) addBrokenRows() (added bool) {
 	c.inRelaxed = append(c.inRelaxed, make([]bool, len(c.free.rows)-len(c.inRelaxed))...)
 	if c.relaxed.Rows() > c.crowded {
 		c.relaxed.DropSlack(func(index int) { c.inRelaxed[index] = false })
-		c.crowded = c.relaxed.Rows()*3/2 + 40
+		c.crowded = c.relaxed.Rows()*9/8 + 30
 	}
 	for index := range c.free.rows {
 		r := &c.free.rows[index]
@@ -292,80 +293,22 @@ func (c *chooser) fractional() int32 {
 	best, bestScore := int32(place.NoItem), 0.0
 	for column, value := range c.point {
 		part := value - math.Floor(value)
-		if min(part, 1-part) < 1e-6 || column < len(c.variables) && int(c.variables[column]) >= len(c.model.program.low) {
+		if min(part, 1-part) < 1e-6 {
 			continue
 		}
 		score := (min(part, 1-part) + 0.1*part + 0.05) * (1 + c.urgency[column])
 		if column >= len(c.variables) {
 			score *= 8
+		} else if v := c.variables[column]; int(v) >= len(c.model.program.low) {
+			// The placer is quicker at terms, so they wait until choices keep failing.
+			if v < c.firstCount || c.failures < 1 {
+				continue
+			}
+			score *= 4
 		}
 		if score > bestScore {
 			best, bestScore = int32(column), score
 		}
 	}
 	return best
-}
-
-// tryPoint places the items of a whole solution. Whatever comes of it, the solution is then cut off.
-func (c *chooser) tryPoint() {
-	values := slices.Clone(c.program.low)
-	for column, v := range c.variables {
-		values[v] = int64(math.Round(c.point[column]))
-	}
-	if slices.ContainsFunc(c.program.rows[:c.choiceRows], func(r row) bool { return !r.holds(values) }) {
-		c.unsure = true // rounding hid a broken row
-		c.forbid(values, c.openItems())
-		return
-	}
-	outcome := c.place(values, trialSteps)
-	if outcome == place.Undecided && !c.cutByClashes(values, false) {
-		outcome = c.place(values, c.budget/8) // not all of it, since another set may be easier
-	} else if outcome == place.Undecided {
-		return
-	}
-	switch outcome {
-	case place.Found:
-		which := c.question.objective
-		if which == noMeasure {
-			c.done = true
-			return
-		}
-		c.question.limits[which] = c.best.scores[which] - c.step(which)
-		c.program.rows = append(c.program.rows, atMost(c.question.limits[which]-c.costs[which].base, c.costs[which].terms))
-		c.addRow(c.program.rows[len(c.program.rows)-1])
-	case place.Impossible:
-		c.learnFrom(values)
-	case place.Undecided:
-		if !c.wantsCalendar() {
-			c.unsure = true
-			c.forbid(values, c.openItems())
-		}
-	}
-}
-
-// step is the least by which a measure can change.
-func (m *model) step(which measure) int64 {
-	if which == credits || which == peak {
-		return int64(m.unit)
-	}
-	return 1
-}
-
-// place looks for terms for the chosen items, and keeps the plan if it finds them.
-func (c *chooser) place(values []int64, budget int64) place.Outcome {
-	itemTerms, outcome := c.solver.search(c.model, c.problemOf(values), c.question, budget)
-	if outcome == place.Found {
-		c.best = &solution{model: c.model, values: values[:len(c.model.program.low)], terms: itemTerms}
-		c.solver.score(c.best)
-	}
-	return outcome
-}
-
-func (f *frame) problemOf(values []int64) *place.Problem {
-	problem := f.problem
-	problem.Presence = make([]place.Presence, len(f.items))
-	for i := range problem.Presence {
-		problem.Presence[i] = place.Presence(values[i])
-	}
-	return &problem
 }

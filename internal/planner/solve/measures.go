@@ -157,3 +157,11 @@ func countChanges(from, to []plan.Placement) int64 {
 	}
 	return count
 }
+
+// step is the least by which a measure can change.
+func (m *model) step(which measure) int64 {
+	if which == credits || which == peak {
+		return int64(m.unit)
+	}
+	return 1
+}

@@ -23,9 +23,10 @@ type frame struct {
 	// problem has every item chosen that is still possible, and its earliest term.
 	problem place.Problem
 	latest  []int // by item
-	// choiceRows is how many of the rows are about the choice alone, and timed whether those of the calendar follow.
+	// choiceRows is how many of the rows are about the choice alone. Those of the calendar may follow.
 	choiceRows int
-	timed      bool
+	// firstCount is the first variable that counts the items of a size in a term, or 0 without a calendar.
+	firstCount int32
 }
 
 // newFrame returns nil where the limits plainly leave no plan.

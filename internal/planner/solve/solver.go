@@ -171,47 +171,84 @@ func (s *solver) estimate(which measure, limits scores) int64 {
 }
 
 // consider asks for a plan within the limits, and keeps it as the best.
-//
-// Minimum loads bind up to the plan's last term, which is not known. So each length is tried in turn,
-// after a question that leaves the later terms free has shown that a plan this long or longer may exist.
 func (s *solver) consider(limits scores, objective measure, budget int64) answer {
 	request := &s.kase.Request
 	if limits[terms] < int64(request.Terms) || slices.Min(limits[:]) < 0 {
 		return answer{complete: true}
 	}
 	q := question{limits: limits, objective: objective}
-	hasMinimum := request.MinCredits > 0 || request.MinCourses > 0
-	if hasMinimum {
+	var a answer
+	switch {
+	case request.MinCredits == 0 && request.MinCourses == 0:
+		a = s.ask(q, budget)
+	case request.Terms > 0:
 		q.floorTerms = request.Terms
+		a = s.ask(q, budget)
+	default:
+		a = s.askEachLength(q, budget)
 	}
+	s.best = cmp.Or(a.best, s.best)
+	return a
+}
+
+// askEachLength deals with minimum loads, which bind up to a last term that is not known. It tries each length
+// in turn. Now and then it also leaves the later terms free, which shows when no longer plan is worth trying.
+func (s *solver) askEachLength(q question, budget int64) answer {
 	whole := answer{complete: true, bound: unlimited}
-	// take reports whether the search can stop.
+	// take reports whether it has found all that was asked for.
 	take := func(a answer) bool {
 		if whole.complete = whole.complete && a.complete; !a.complete {
 			whole.bound = min(whole.bound, a.bound)
 		}
-		if a.best != nil {
-			whole.best, s.best = a.best, a.best
+		if a.best != nil && q.objective != noMeasure {
+			q.limits[q.objective] = a.best.scores[q.objective] - 1
 		}
-		if a.best != nil && objective != noMeasure {
-			q.limits[objective] = a.best.scores[objective] - 1
-		}
-		return a.best != nil && objective == noMeasure
+		whole.best = cmp.Or(a.best, whole.best)
+		return a.best != nil && q.objective == noMeasure
 	}
-	for ; int64(q.floorTerms) <= limits[terms]; q.floorTerms++ {
-		m := s.modelFor(q.floorTerms)
-		a := s.ask(m, q, budget)
-		if a.best == nil || !hasMinimum || a.best.fillsTerms() {
-			take(a)
+	q.floorTerms = s.shortest(q.limits)
+	floor, nextLook := int64(0), q.floorTerms
+	for ; int64(q.floorTerms) <= q.limits[terms]; q.floorTerms++ {
+		if q.objective != noMeasure && q.limits[q.objective] < floor {
 			break
+		}
+		if !s.meter.Running() {
+			take(answer{bound: floor})
+			break
+		}
+		if q.floorTerms >= nextLook && int64(q.floorTerms+2) < q.limits[terms] {
+			a := s.ask(q, budget)
+			if a.best == nil && a.complete || a.best != nil && a.best.fillsTerms() {
+				take(a)
+				break
+			}
+			if nextLook = 2*q.floorTerms + 2; a.best != nil {
+				nextLook = max(nextLook, int(a.best.scores[terms])+2)
+			}
+			if a.complete && q.objective != noMeasure {
+				floor = a.best.scores[q.objective]
+			}
 		}
 		exact := q
 		exact.limits[terms] = int64(q.floorTerms)
-		if take(s.ask(m, exact, budget)) {
+		a := s.ask(exact, budget)
+		if a.bound = max(a.bound, floor); take(a) {
 			break
 		}
 	}
 	return whole
+}
+
+// shortest is the bound on terms, if it holds for every plan within the limits.
+func (s *solver) shortest(limits scores) int {
+	for _, m := range s.order {
+		if m == terms {
+			return int(s.bounds[terms])
+		} else if s.best == nil || limits[m] > s.best.scores[m] {
+			break
+		}
+	}
+	return 0
 }
 
 // modelFor returns a model with enough courses to fill this many terms.

@@ -164,11 +164,11 @@ func (p *Program) addLine(v int32) {
 	p.Steps += int64(p.size>>4) + 1
 }
 
-// DropSlack removes the rows that the last solution meets with room to spare, and reports their tags.
+// DropSlack removes the rows that the last solution meets without resting on them, and reports their tags.
 func (p *Program) DropSlack(dropped func(tag int)) {
 	kept := 0
 	for i, v := range p.basic {
-		if int(v) >= p.size && p.value[v] > p.low[v]+1e-4 {
+		if int(v) >= p.size && p.value[v] >= p.low[v]-feasibilityTolerance {
 			dropped(p.rows[int(v)-p.size].Tag)
 			p.spare, p.unused = append(p.spare, v), append(p.unused, p.lines[i])
 			continue
