@@ -6,13 +6,15 @@ import (
 
 // The weights of what makes one valid plan less pleasant than another.
 const (
+	shortfallCost = 1e6  // for each unit of load or item that a term is below its minimum
 	emptyTermCost = 1000 // for each term that follows an empty one
 	shunnedCost   = 3
 	balanceCost   = 2
 	latenessCost  = 0.001
 )
 
-// Polish rearranges a valid plan so that lower ranks come first, loads are even and empty terms come late.
+// Polish rearranges a plan so that lower ranks come first, loads are even and empty terms come late.
+// The plan must be valid but for minimum loads, which Polish tries to reach and never gives up.
 // Shunned, which may be nil, counts how much an item should stay out of a term.
 func (p *Problem) Polish(terms []int, shunned func(item, term int) int, meter *Meter) []int {
 	in := newInstance(p, meter)
@@ -31,7 +33,7 @@ func (p *Problem) Polish(terms []int, shunned func(item, term int) int, meter *M
 	pl := newPolisher(in, shunned, meter)
 	best := pl.improve(blockTerms)
 	// Chains can trap single moves, so a plan that is still far out of order is also built afresh.
-	for width := 1; width <= 16 && pl.disorder(blockTerms) > 0.5*float64(len(in.blocks)) && meter.Running(); width *= 4 {
+	for width := 1; width <= 4 && pl.disorder(blockTerms) > 0.5*float64(len(in.blocks)) && meter.Running(); width *= 4 {
 		if fresh, outcome := in.forward.beam(width, taste{urgency: 0.1, rank: 1}, meter); outcome == Found {
 			if pl.improve(fresh) < best {
 				blockTerms = fresh
@@ -47,12 +49,13 @@ type polisher struct {
 
 	meter *Meter
 	// from and to are the terms that each block's rank would span if the ranks were laid end to end.
-	from, to []float64
-	shunned  map[[2]int]int // by block and term
-	terms    []int
-	loads    []Limit // MaxLoad and MaxItems hold what each term has
-	inTerm   []bitset
-	earlier  bitset
+	from, to  []float64
+	shunned   map[[2]int]int // by block and term
+	terms     []int
+	loads     []Limit // MaxLoad and MaxItems hold what each term has
+	termCosts []float64
+	inTerm    []bitset
+	earlier   bitset
 }
 
 func newPolisher(in *instance, shunned func(item, term int) int, meter *Meter) *polisher {
@@ -66,7 +69,8 @@ func newPolisher(in *instance, shunned func(item, term int) int, meter *Meter) *
 			end++
 		}
 		for _, b := range byRank[first:end] {
-			pl.from[b], pl.to[b] = float64(first)*termsPerBlock-0.5, float64(end)*termsPerBlock-0.5
+			head, due := float64(in.forward.head(b)), float64(in.forward.due(b))
+			pl.from[b], pl.to[b] = min(float64(first)*termsPerBlock-0.5, due), max(float64(end)*termsPerBlock-0.5, head)
 		}
 	}
 	for item, b := range in.blockOf {
@@ -100,19 +104,28 @@ func (pl *polisher) blockCost(b int32, term int) float64 {
 	return cost
 }
 
-// termCost is the cost of a term with some load and items more than it has, and whether it can hold that.
-func (pl *polisher) termCost(term int, moreLoad int64, moreItems int) (cost float64, fits bool) {
+func (pl *polisher) holds(term int, moreLoad int64, moreItems int) bool {
+	return pl.loads[term].MaxLoad+moreLoad <= pl.Limits[term].MaxLoad && pl.loads[term].MaxItems+moreItems <= pl.Limits[term].MaxItems
+}
+
+// termCost is the cost of a term with some load and items more than it has.
+func (pl *polisher) termCost(term int, moreLoad int64, moreItems int) (cost float64) {
 	load, items, limit := pl.loads[term].MaxLoad+moreLoad, pl.loads[term].MaxItems+moreItems, &pl.Limits[term]
 	share := float64(load) / float64(max(pl.maxLoad, 1))
 	if cost = balanceCost * share * share; items == 0 {
 		cost = emptyTermCost * float64(len(pl.Limits)-1-term)
 	}
-	return cost, limit.MinLoad <= load && load <= limit.MaxLoad && limit.MinItems <= items && items <= limit.MaxItems
+	cost += shortfallCost * float64(max(limit.MinLoad-load, 0)+int64(max(limit.MinItems-items, 0)))
+	return cost
 }
 
 // improve moves and swaps blocks, in place, while that lowers the cost, which it returns.
 func (pl *polisher) improve(terms []int) (cost float64) {
 	pl.terms, pl.loads, pl.inTerm = terms, make([]Limit, len(pl.Limits)), newBitsets(len(pl.Limits), len(terms))
+	pl.termCosts = make([]float64, len(pl.Limits))
+	for term := range pl.termCosts {
+		pl.termCosts[term] = pl.termCost(term, 0, 0)
+	}
 	for b, term := range terms {
 		pl.put(int32(b), term, 1)
 	}
@@ -126,8 +139,7 @@ func (pl *polisher) improve(terms []int) (cost float64) {
 		cost += pl.blockCost(int32(b), term)
 	}
 	for term := range pl.loads {
-		termCost, _ := pl.termCost(term, 0, 0)
-		cost += termCost
+		cost += pl.termCosts[term]
 	}
 	return cost
 }
@@ -136,6 +148,7 @@ func (pl *polisher) improve(terms []int) (cost float64) {
 func (pl *polisher) put(b int32, term, sign int) {
 	pl.loads[term].MaxLoad += int64(sign) * pl.blocks[b].size
 	pl.loads[term].MaxItems += sign * pl.blocks[b].items
+	pl.termCosts[term] = pl.termCost(term, 0, 0)
 	if pl.terms[b] = term; sign > 0 {
 		pl.inTerm[term].add(b)
 	} else {
@@ -174,7 +187,7 @@ func (pl *polisher) relocate(b int32) bool {
 		if to == pl.terms[b] || !pl.blocks[b].open.Has(to) {
 			continue
 		}
-		pl.meter.Spend(int64(1 + pl.loads[to].MaxItems))
+		pl.meter.Spend(int64(1 + pl.loads[to].MaxItems>>1))
 		if pl.trade(b, NoItem, to) {
 			return true
 		}
@@ -193,19 +206,20 @@ func (pl *polisher) trade(b, other int32, to int) bool {
 	if other != NoItem {
 		load, items = load-pl.blocks[other].size, items-pl.blocks[other].items
 	}
-	toCost, toFits := pl.termCost(to, load, items)
-	fromCost, fromFits := pl.termCost(from, -load, -items)
-	if !toFits || !fromFits {
+	if !pl.holds(to, load, items) || !pl.holds(from, -load, -items) {
 		return false
 	}
-	toBefore, _ := pl.termCost(to, 0, 0)
-	fromBefore, _ := pl.termCost(from, 0, 0)
-	change := toCost + fromCost - toBefore - fromBefore + pl.blockCost(b, to) - pl.blockCost(b, from)
+	change := pl.termCost(to, load, items) - pl.termCosts[to] + pl.termCost(from, -load, -items) - pl.termCosts[from] + pl.blockCost(b, to) - pl.blockCost(b, from)
 	if other != NoItem {
 		change += pl.blockCost(other, from) - pl.blockCost(other, to)
 	}
-	if change > -1e-6 {
+	if change > -1e-4 {
 		return false
+	}
+	if other != NoItem {
+		if first, last := pl.slack(other); from < first || from > last {
+			return false
+		}
 	}
 	pl.shift(b, to)
 	pl.shift(other, from)

@@ -18,7 +18,8 @@ type Search struct {
 	in      *instance
 	round   int
 	priced  bool
-	spent   int64
+	// spent is the steps of its own rounds, and total includes those of relaxed.
+	spent, total int64
 }
 
 // NewSearch returns a search that has not begun. Memory caps its beams, in bytes; oneThread keeps it on the caller's goroutine.
@@ -33,32 +34,46 @@ func NewSearch(p *Problem, memory int64, oneThread bool) *Search {
 // tastes take turns, since each finds plans that the others miss.
 var tastes = []taste{{urgency: 0.3, bulk: 0.02}, {urgency: 0.03, bulk: 0.1}, {urgency: 1}, {urgency: 0.1, bulk: 0.3}}
 
+// headStart is the steps that a relaxed search gets before the full one begins.
+const headStart = 30_000
+
 // parallelWidth is the narrowest beam that is worth a task of its own.
 const parallelWidth = 32
 
 // Run searches in rounds until the search as a whole has spent about budget steps, or the meter
 // stops it. With Found it returns each item's term.
 func (s *Search) Run(budget int64, meter *Meter) ([]int, Outcome) {
-	for meter.Running() && (s.round == 0 || s.spent < budget) {
+	for first := s.total == 0; meter.Running() && (first || s.total < budget); first = false {
 		before := meter.Used
-		if s.relaxed != nil {
-			terms, outcome := s.relaxed.Run(s.relaxed.spent+1, meter)
-			if outcome == Impossible || outcome == Found && s.problem.Fills(terms) {
-				return terms, outcome
-			} else if outcome == Found {
-				s.relaxed = nil
-			}
+		terms, outcome := s.advance(meter)
+		if s.total += meter.Used - before + 1; outcome != Undecided {
+			return terms, outcome
 		}
-		terms, outcome := s.runRound(meter)
-		s.spent += meter.Used - before
-		if outcome == Found {
-			return s.in.itemTerms(terms), Found
-		} else if outcome == Impossible {
-			return nil, Impossible
-		}
-		s.round++
 	}
 	return nil, Undecided
+}
+
+// advance runs one round. While there is a relaxed search it gets most of the work.
+func (s *Search) advance(meter *Meter) ([]int, Outcome) {
+	if s.relaxed != nil && s.relaxed.spent < 8*s.spent+headStart {
+		terms, outcome := s.relaxed.advance(meter)
+		if outcome != Found {
+			return nil, outcome
+		}
+		if s.relaxed = nil; !s.problem.Fills(terms) {
+			terms = s.problem.Polish(terms, nil, meter)
+		}
+		if s.problem.Fills(terms) {
+			return terms, Found
+		}
+	}
+	before := meter.Used
+	terms, outcome := s.runRound(meter)
+	s.round, s.spent = s.round+1, s.spent+meter.Used-before
+	if outcome == Found {
+		terms = s.in.itemTerms(terms)
+	}
+	return terms, outcome
 }
 
 // runRound brings in each costlier aid only once the beams have spent about as much as it will.
@@ -85,7 +100,7 @@ func (s *Search) runRound(meter *Meter) ([]int, Outcome) {
 		if s.in.reversible {
 			s.in.backward.findBetters(meter)
 		}
-	case !s.priced && s.relaxed == nil && s.spent > s.in.pricingSteps():
+	case !s.priced && s.spent > s.in.pricingSteps():
 		s.priced = true
 		if s.in.addPriceGauge(4*s.spent, meter) && !s.in.narrow(20, meter) {
 			return nil, Impossible
@@ -154,10 +169,5 @@ func inParallel(meter *Meter, forward, backward func(*Meter) answer) (first, sec
 
 // pricingSteps is about what the packing relaxation costs to solve.
 func (in *instance) pricingSteps() int64 {
-	sizes := map[int64]bool{}
-	for b := range in.blocks {
-		sizes[in.blocks[b].size] = true
-	}
-	classes := int64(min(len(in.blocks), 6*len(sizes)))
-	return classes * classes * classes / 2
+	return int64(40 * len(in.blocks) * min(len(in.blocks), 150))
 }
