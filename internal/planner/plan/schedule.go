@@ -87,3 +87,23 @@ type Conflict struct {
 	Courses []string `json:"courses"`
 	Message string   `json:"message"`
 }
+
+// In lists the values of some measures, with credits in hundredths.
+func (t Totals) In(measures []Measure) []int64 {
+	values := make([]int64, len(measures))
+	for i, measure := range measures {
+		switch measure {
+		case Assumptions:
+			values[i] = int64(t.Assumptions)
+		case Terms:
+			values[i] = int64(t.Terms)
+		case Credits:
+			values[i] = int64(t.Credits)
+		case Peak:
+			values[i] = int64(t.Peak)
+		case Changes:
+			values[i] = int64(t.Changes)
+		}
+	}
+	return values
+}
