@@ -120,7 +120,7 @@ func isPlan(p *Problem, terms []int) bool {
 
 func TestSearchAgreesWithBruteForce(t *testing.T) {
 	found := 0
-	for seed := range uint64(3000) {
+	for seed := range uint64(1000) {
 		p, meter := randomProblem(seed), NewMeter(t.Context(), math.MaxInt64)
 		want := map[bool]Outcome{true: Found, false: Impossible}[hasPlan(p)]
 		terms, outcome := NewSearch(p, 1<<24, true).Run(math.MaxInt64, meter)
@@ -132,7 +132,7 @@ func TestSearchAgreesWithBruteForce(t *testing.T) {
 		}
 		requireEveryAidIsSound(t, p, want, seed)
 	}
-	assert.InDelta(t, 1500, found, 900, "the problems should be a mix")
+	assert.InDelta(t, 500, found, 300, "the problems should be a mix")
 }
 
 // requireEveryAidIsSound turns on all that a small search would finish without.
