@@ -40,6 +40,9 @@ Exit codes: 0 done; 1 the answer is no (an error finding, no plan, an invalid pl
 
 type commandLine struct {
 	Check     checkCommand     `cmd:"" help:"Report a catalog's cycles, other findings, layers and metrics."`
+	Plan      planCommand      `cmd:"" help:"Find the best semester plan."`
+	Verify    verifyCommand    `cmd:"" help:"List a plan's problems and audit it against its programs."`
+	Orderings orderingsCommand `cmd:"" help:"Count and list the valid orders of taking courses one at a time."`
 	Import    importCommand    `cmd:"" help:"Store a catalog for the web app, also while that is running."`
 	Export    exportCommand    `cmd:"" help:"Write a stored catalog to a file."`
 

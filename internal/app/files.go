@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -33,7 +32,7 @@ func ReadCatalogFiles(ctx context.Context, catalogPath, programsPath string, opt
 }
 
 // ReadRequestFile reads a request from a JSON file.
-func ReadRequestFile(path string) (plan.Request, error) { return readJSONFile(path, func(data []byte) (r plan.Request, err error) { return r, json.Unmarshal(data, &r) }) }
+func ReadRequestFile(path string) (plan.Request, error) { return readJSONFile(path, plan.ReadRequest) }
 
 // CheckRequestFile reports what keeps the request in a file from being read against a catalog.
 func CheckRequestFile(cat *catalog.Catalog, path string) error {
@@ -45,6 +44,11 @@ func CheckRequestFile(cat *catalog.Catalog, path string) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
+}
+
+// ReadScheduleFile reads an export, or a plan made by hand, from a JSON file.
+func ReadScheduleFile(path string) (plan.Schedule, error) {
+	return readJSONFile(path, plan.ReadSchedule)
 }
 
 func readJSONFile[T any](path string, decode func([]byte) (T, error)) (T, error) {

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"termwise/internal/catalog/credit"
+	"termwise/internal/planner/plan"
+)
+
+func printSchedule(term *terminal, s *plan.Schedule) {
+	switch {
+	case s.Status == plan.Infeasible:
+		term.line("There is no plan. ", s.Conflict.Message)
+		return
+	case s.Status == plan.Unknown:
+		term.line("The search stopped before it found a plan, or proved that there is none. Try a longer --time-limit.")
+		return
+	case len(s.Terms) == 0:
+		term.line("There is nothing left to take.")
+	case s.Status == plan.Optimal:
+		term.line(totalsInWords(s.Totals), " No plan does better.")
+	default:
+		term.line(totalsInWords(s.Totals))
+		term.line("The search stopped before a proof", gapInWords(s), ". Try a longer --time-limit.")
+	}
+	printTerms(term, s.Terms)
+	printRequirements(term, s)
+	printAssumptions(term, s.Assumes)
+}
+
+func totalsInWords(totals plan.Totals) string {
+	return counted(totals.Terms, "term") + ", " + totals.Credits.Words() + ", at most " + totals.Peak.String() + " in a term."
+}
+
+// gapInWords gives the bound on the first measure that may not be at its best.
+func gapInWords(s *plan.Schedule) string {
+	for _, measure := range slices.Concat(s.Request.Minimize, plan.Measures) {
+		switch {
+		case measure == plan.Assumptions && s.Bounds.Assumptions < s.Totals.Assumptions:
+			return ": a plan that assumes less may exist"
+		case measure == plan.Terms && s.Bounds.Terms < s.Totals.Terms:
+			return ": no plan is shorter than " + counted(s.Bounds.Terms, "term")
+		case measure == plan.Credits && s.Bounds.Credits < s.Totals.Credits:
+			return ": the credits cannot go below " + s.Bounds.Credits.String()
+		case measure == plan.Peak && s.Bounds.Peak < s.Totals.Peak:
+			return ": the heaviest term cannot go below " + s.Bounds.Peak.Words()
+		}
+	}
+	return ""
+}
+
+func printTerms(term *terminal, terms []plan.ScheduledTerm) {
+	for _, scheduled := range terms {
+		if len(scheduled.Courses) == 0 {
+			term.heading(scheduled.Name, ": no courses")
+			continue
+		}
+		var rows [][]string
+		var free credit.Amount
+		for _, course := range scheduled.Courses {
+			if course.Free && course.Credits > 0 {
+				free += course.Credits
+			} else {
+				rows = append(rows, []string{course.Code, course.Credits.String(), course.Title})
+			}
+		}
+		term.heading(scheduled.Name, ": ", scheduled.Credits.Words())
+		if term.table(rows); free > 0 {
+			term.line("  Free elective, ", free.Words())
+		}
+	}
+}
+
+func printRequirements(term *terminal, s *plan.Schedule) {
+	free := map[string]bool{}
+	for _, scheduled := range s.Terms {
+		for _, course := range scheduled.Courses {
+			free[course.Code] = course.Free
+		}
+	}
+	for program := range byProgram(s.Requirements, func(r plan.FilledRequirement) string { return r.Program }) {
+		var rows [][]string
+		for _, r := range program {
+			named := slices.DeleteFunc(slices.Clone(r.Courses), func(code string) bool { return free[code] })
+			courses := some(named, mostForRequirement)
+			if len(named) < len(r.Courses) {
+				courses = strings.TrimPrefix(courses+", with free electives", ", with ")
+			}
+			rows = append(rows, []string{r.Requirement, courses})
+		}
+		term.heading(program[0].Program)
+		term.table(rows)
+	}
+}
+
+const mostForRequirement = 6
+
+// byProgram yields each run of requirements that belong to one program.
+func byProgram[T plan.FilledRequirement | plan.Standing](requirements []T, program func(T) string) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for start, end := 0, 1; start < len(requirements); end++ {
+			if end == len(requirements) || program(requirements[end]) != program(requirements[start]) {
+				if !yield(requirements[start:end]) {
+					return
+				}
+				start = end
+			}
+		}
+	}
+}
+
+func printAssumptions(term *terminal, assumptions []plan.Assumption) {
+	sentences := make([]string, len(assumptions))
+	for i, assumption := range assumptions {
+		sentences[i] = assumption.Course + " needs: " + assumption.Condition
+	}
+	term.list("Assumed, so check by hand", sentences)
+}
