@@ -7,8 +7,12 @@ import (
 	"termwise/internal/planner/solve/place"
 )
 
-// maxCalendarCells is the most pairs of an item and a term for which the calendar is put in the program.
-const maxCalendarCells = 8000
+// The calendar is put in the program up to this many terms, and this many pairs of an item and a term.
+// With more terms than that, time is so plentiful that its fractions rule out nothing.
+const (
+	maxCalendarTerms = 40
+	maxCalendarCells = 8000
+)
 
 // wantsCalendar is called when a choice fails for reasons of timing. Forbidding such choices one by one can
 // take for ever, so where the calendar is small enough it ends the search, to start again with it.
@@ -17,7 +21,7 @@ func (c *chooser) wantsCalendar() bool {
 	for i := range c.possible {
 		cells += c.latest[i] - c.problem.Earliest[i]
 	}
-	c.needsCalendar = c.firstCount == 0 && cells <= maxCalendarCells
+	c.needsCalendar = c.firstCount == 0 && len(c.problem.Limits) <= maxCalendarTerms && cells <= maxCalendarCells
 	c.done = c.done || c.needsCalendar
 	return c.needsCalendar
 }
