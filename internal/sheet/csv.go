@@ -33,34 +33,41 @@ func newCSVReader(r io.Reader, separator rune) *csv.Reader {
 	return reader
 }
 
+// csvRows yields a broken row with its error, split as if it had no quotes, and goes on at the next line.
 func csvRows(file, text string, separator rune) iter.Seq2[row, error] {
 	return func(yield func(row, error) bool) {
-		source := &io.LimitedReader{R: strings.NewReader(text)}
+		rest, source := text, &io.LimitedReader{R: strings.NewReader(text)}
 		reader := newCSVReader(source, separator)
 		for number := 1; ; number++ {
 			source.N = maxRowSize
 			start := reader.InputOffset()
 			cells, err := reader.Read()
-			read := text[start:reader.InputOffset()]
-			number += len(read) - len(strings.TrimLeft(read, "\n"))
+			read := rest[start:reader.InputOffset()]
+			blankLines := len(read) - len(strings.TrimLeft(read, "\n"))
+			number += blankLines
 			if errors.Is(err, csv.ErrBareQuote) {
 				cells, err = readWithBareQuotes(read, separator)
 			}
+			var fault error
 			switch {
 			case source.N == 0:
-				yield(row{}, &Error{File: file, Row: number, Cause: "the row is past the limit of 1 MiB, or has a quote that is never closed"})
-				return
+				fault = &Error{File: file, Row: number, Cause: "the row is past the limit of 1 MiB, or has a quote that is never closed"}
 			case errors.Is(err, io.EOF):
 				return
 			case err != nil:
-				yield(row{}, &Error{File: file, Row: number, Column: strconv.Itoa(len(cells) + 1),
-					Cause: `a quote is never closed, or text follows it: put the whole cell in quotes, and write "" for a quote inside it`})
-				return
+				fault = &Error{File: file, Row: number, Column: strconv.Itoa(len(cells) + 1),
+					Cause: `a quote is never closed, or text follows it: put the whole cell in quotes, and write "" for a quote inside it`}
+			}
+			if fault != nil {
+				read, rest, _ = strings.Cut(rest[int(start)+blankLines:], "\n")
+				cells = strings.SplitN(strings.ReplaceAll(read, `"`, ""), string(separator), maxColumns)
+				source.R = strings.NewReader(rest)
+				reader = newCSVReader(source, separator)
 			}
 			for i, cell := range cells {
 				cells[i] = undefuse(cell)
 			}
-			if r, ok := newRow(number, cells); ok && !yield(r, nil) {
+			if r, filled := newRow(number, cells); (filled || fault != nil) && !yield(r, fault) {
 				return
 			}
 		}

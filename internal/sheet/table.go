@@ -72,7 +72,7 @@ func folded(text string) string { return strings.ToLower(norm.NFKC.String(text))
 type table struct {
 	file  string
 	sheet string // empty for text
-	// rows can be ranged over again, and ends at its first error.
+	// rows can be ranged over again.
 	rows iter.Seq2[row, error]
 }
 
@@ -89,6 +89,10 @@ func readTables(file string, r io.Reader, encoding string) ([]*table, error) {
 	if err != nil {
 		return nil, err
 	}
+	return tablesOf(file, data, encoding)
+}
+
+func tablesOf(file string, data []byte, encoding string) ([]*table, error) {
 	if isWorkbook(data) {
 		return workbookTables(file, data)
 	}
