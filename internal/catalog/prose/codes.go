@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -246,6 +247,9 @@ func (l *lexer) bareNumber(at int) int {
 	next := l.atom(end)
 	alone := next.shape != letters || next.hyphened && isCapitalised(next.text) || rolesAt(l.atoms, end)&^(topic|level|orAbove|courseWord) != 0
 	afterCourse := l.lead != "" && l.out.at(l.out.skipBack(len(l.out), separator|opening|closing|grade|filler|formerly|number)-1, course)
+	if l.ownNumbers && l.follows(opening) {
+		afterCourse = false // "[101 or ART 101], [102 or ART 102]"
+	}
 	if len(l.atoms[at].text) < 3 && (!afterCourse || !alone) || rolesAt(l.atoms, end)&topic != 0 && !afterCourse {
 		return at
 	}
@@ -292,9 +296,10 @@ func (l *lexer) afterCourse(at int) int {
 	case l.says(at, "-", "–", "through", "thru", "to"):
 		at = l.courseRange(at, at+1)
 	case l.says(at, "/", "or", "and", "&") && next.shape == letters && len(next.text) <= 2 && isUpper(next.text) && l.atom(at+2).shape != digits && serial != "":
-		if lab := l.find(code, next.text); lab != nil && next.text == "L" && !l.says(at, "or") {
+		other := l.find(lead, serial[:countDigits(serial)], next.text)
+		if lab := cmp.Or(l.find(code, next.text), other); lab != nil && next.text == "L" && !l.says(at, "or") {
 			last.rule, last.end, at = rule.All(last.rule, rule.Course(lab.code)), next.end, at+2
-		} else if other := l.find(lead, serial[:countDigits(serial)], next.text); other != nil {
+		} else if other != nil {
 			l.next(at)
 			at = l.emitCourse(at+1, at+2, other.code)
 		}

@@ -19,6 +19,9 @@ func (p *passage) condition(words tokens) *rule.Rule {
 		return rule.Condition(core[0].value)
 	}
 	words = words.trim(separator | stop | colon)
+	if credits := p.vagueQuantity(words); credits != nil {
+		return credits
+	}
 	for len(words) > 1 && (words[0].has(article|with) || words[0].value == "by" || words[0].value == "the") {
 		words = words[1:]
 	}
@@ -42,6 +45,19 @@ func (p *passage) condition(words tokens) *rule.Rule {
 		return rule.Course(text)
 	}
 	return rule.Condition(text)
+}
+
+// vagueQuantity reads "24 credits in the sciences": whatever the pool is, there must be that many credits.
+func (p *passage) vagueQuantity(words tokens) *rule.Rule {
+	at := words.index(quantity)
+	if at < 0 || words[at].rule.Kind != rule.KindCredits || words.holds(course) || words.has(negation|atMost|except) {
+		return nil
+	}
+	if words[at+1:].only(filler|enrol) && words[:at].has(recognised) {
+		return rule.All(p.condition(words[:at].trim(filler)), words[at].rule)
+	}
+	p.doubt("Which courses count for %s was not understood, so it is kept as a condition.", quote(p.source(words)))
+	return rule.All(&rule.Rule{Kind: rule.KindCredits, Credits: words[at].rule.Credits}, rule.Condition(p.source(words[words.skip(0, filler):])))
 }
 
 // titled finds the one other course with this title. A single word in lower case is a field, and no title.

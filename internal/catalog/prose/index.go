@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"termwise/internal/catalog"
+	"termwise/internal/catalog/credit"
 	"termwise/internal/catalog/rule"
 )
 
@@ -24,9 +25,13 @@ type Reader struct {
 	dotted     bool // most codes are like 6.100A
 }
 
-type listing struct{ code, title string }
+type listing struct {
+	code, title string
+	credits     credit.Amount
+}
 
-// NewReader learns the Code, Title and SameAs of each course. It keeps no reference to the slice.
+// NewReader learns the Code, Title and SameAs of each course, and for [Reader.ReadProgram] its Credits.
+// It keeps no reference to the slice.
 func NewReader(courses []catalog.Course) *Reader {
 	r := &Reader{listings: make(map[string]*listing, len(courses)), subjects: map[string]string{}}
 	rows := make([]listing, len(courses))
@@ -34,7 +39,7 @@ func NewReader(courses []catalog.Course) *Reader {
 	var atoms []atom
 	dotted := 0
 	for i := range courses {
-		rows[i] = listing{courses[i].Code, courses[i].Title}
+		rows[i] = listing{courses[i].Code, courses[i].Title, courses[i].Credits.Max}
 		atoms = r.add(&rows[i], atoms)
 		lead, serial := splitCode(rows[i].code)
 		widths[min(countDigits(serial), len(widths)-1)]++
@@ -44,7 +49,7 @@ func NewReader(courses []catalog.Course) *Reader {
 	}
 	for i := range courses {
 		for _, code := range courses[i].SameAs {
-			atoms = r.add(&listing{code, courses[i].Title}, atoms)
+			atoms = r.add(&listing{code, courses[i].Title, courses[i].Credits.Max}, atoms)
 		}
 	}
 	for width, count := range widths {

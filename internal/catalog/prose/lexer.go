@@ -159,7 +159,7 @@ func (l *lexer) level(at int) int {
 		return l.emit(at, at+2, token{is: level, value: first.text + strings.Repeat("x", len(second.text))})
 	case first.shape == digits && isRound(first.text):
 		next := at + 1
-		for l.says(next, "-", "+", "or", "and", ",", "/") || l.atom(next).shape == digits && isRound(l.atom(next).text) {
+		for next < at+12 && (l.says(next, "-", "+", "or", "and", ",", "/") || l.atom(next).shape == digits && isRound(l.atom(next).text)) {
 			next++
 		}
 		if rolesAt(l.atoms, next)&levelWord == 0 {

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ type lineKind uint8
 const (
 	blankLine       lineKind = iota // or a table's header, or a course's credits
 	courseLine                      // "CS 101 Programming 4"
+	groupLine                       // "Either these courses", "or both of"
 	headingLine                     // "Core courses (12 credits)"
 	instructionLine                 // "Choose two of the following"
 	totalLine                       // "Total credits 120"
@@ -37,7 +39,7 @@ func (r *Reader) readLine(text string) line {
 	text = strings.TrimSpace(strings.TrimLeft(text, " \t-–•·▪*#>"))
 	p := r.begin("", text)
 	defer p.release()
-	p.degree = true
+	p.degree, p.onPage = true, true
 	ts := p.nest(p.lex())
 	if ts.at(0, number) && ts.at(1, course) && len(ts[0].value) <= 2 || ts.at(0, number) && ts.at(1, stop) {
 		ts = ts[1:].trim(stop) // "1. CS 101"
@@ -49,6 +51,8 @@ func (r *Reader) readLine(text string) line {
 		l.kind, l.link, l.bare = courseLine, ts[:first].roles(), p.text[ts[len(ts)-1].start:] == ts[len(ts)-1].value
 		l.rule = p.expression(withoutTitles(ts))
 	case ts.only(number|or|colon|unit|orAbove) || isTableHeader(text) || first > 0 && !ts.holds(course|quantity|choose) && ts.at(0, and):
+	case len(ts) > first && ts.at(0, either|or) && ts[first:].only(filler):
+		l.kind = groupLine
 	default:
 		ts, l.limits = p.limits(ts)
 		p.describe(&l, ts)
@@ -83,16 +87,22 @@ func isTableHeader(text string) bool {
 	})
 }
 
+var degreeName = regexp.MustCompile(`\p{Lu}\pL?\.\p{Lu}\pL?\.$`) // ends in "B.S."
+
+// leastTotal is the size from which credits with no pool are taken as the degree's total.
+const leastTotal = 60 * credit.One
+
 // describe reads a line that is no row of courses.
 func (p *passage) describe(l *line, ts tokens) {
 	l.rule = p.statedAmount(ts)
 	name := ts[:ts.until(0, bracket|colon|quantity|choose|number|atMost)]
 	command := ts.says("choose", "select", "take", "complete", "following") || ts.at(0, choose|all|quantity|number) || ts.at(ts.skip(0, filler|and), choose|quantity)
-	short := len(name) > 0 && len(name) <= 8 && !strings.HasSuffix(l.text, ".") && isCapitalised(l.text) && !p.hasVerb(name)
+	short := len(name) > 0 && len(name) <= 8 && (!strings.HasSuffix(l.text, ".") || degreeName.MatchString(l.text)) && isCapitalised(l.text) && !p.hasVerb(name)
 	switch {
 	case ts.holds(course):
 		l.kind = sentenceLine
-	case l.rule != nil && isTotal(l.rule) && ts.says("total", "graduate", "degree", "overall") && !ts.says("following", "choose", "select") && !ts.has(courseWord):
+	case l.rule != nil && isTotal(l.rule) && (ts.says("total", "graduate", "degree", "overall") || l.rule.Credits >= leastTotal && ts.only(filler|quantity|stop)) &&
+		!ts.says("following", "choose", "select") && !ts.has(courseWord):
 		l.kind = totalLine
 	case l.rule == nil && ts.at(0, filler) && ts[0].value == "total" && ts.has(unit) && ts.has(number):
 		if total, err := credit.Parse(ts[ts.index(number)].value); err == nil {

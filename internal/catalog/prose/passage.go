@@ -17,6 +17,7 @@ type passage struct {
 	own, ownLead string // the code of its course, and how that subject is written
 	description  bool
 	degree       bool // it states a program's requirement
+	onPage       bool // it is one line of a program's page
 
 	atoms []atom
 	flat  tokens

@@ -88,6 +88,9 @@ func (p *passage) choice(ts tokens, i int) tokens {
 		next++
 	}
 	end := ts.skip(next, filler)
+	if list := ts.until(end, separator|stop|course|bracket|unit|number); ts[i].has(number) && list < next+8 && ts.at(list, course) && ts[max(list-2, next):list].says("from") {
+		end = list // "two drawing studios from"
+	}
 	if err != nil || count < 1 || count > 99 || !ts[next:end].has(preposition|colon) {
 		return ts
 	}

@@ -37,6 +37,7 @@ var phrasing = map[string]string{
 		GEO 999, ZOO 101.                                      => GEO 999 and ZOO 101
 		GEO 101 - Rocks and Rivers or GEO 102 Early Earth      => GEO 101 or GEO 102
 		Structural Geology (GEO 201) and GEO 101 (formerly 100) => GEO 201 and GEO 101
+		[101 or ART 101], [110 or ART 110]                     => (GEO 101 or ART 101) and (GEO 110 or ART 110)
 		Calculus I and Deep Time                               => MATH 150 and GEO 102`,
 	"choices": `
 		GEO 101 and one of GEO 301, 302, ART 250               => GEO 101 and (GEO 301 or GEO 302 or ART 250)
@@ -76,6 +77,9 @@ var phrasing = map[string]string{
 		Any 300-level GEO course except GEO 301 and GEO 302    => 1 course from (GEO 3xx) except (GEO 301, GEO 302)
 		6 credits from GEO 101, 102, or 103                    => 6 credits from (GEO 101, GEO 102, GEO 103)
 		12 credits in the sciences                             => 12 credits and "12 credits in the sciences" ?
+		72 credits in a single or double degree                => 72 credits and "72 credits in a single or double degree" ?
+		30 credits including Structural Geology (GEO 201)      => 30 credits and GEO 201
+		two drawing studios from ART 101, ART 110, ART 250     => 2 of (ART 101, ART 110, ART 250)
 		fewer than 60 credits                                  => "fewer than 60 credits" ?
 		GEO 101; no more than 6 credits of GEO 301, 302 count  => GEO 101 and "no more than 6 credits of GEO 301, 302 count" ?`,
 	"conditions": `
@@ -99,6 +103,7 @@ var phrasing = map[string]string{
 		GEO 101; ART 110 recommended                           => GEO 101
 		GEO 101. Strongly recommended: ART 101, ART 110.       => GEO 101
 		GEO 101 (ART 101 is helpful but not required)          => GEO 101
+		GEO 101. Meets with ART 250.                           => GEO 101
 		GEO 101 required, ART 101 recommended                  => GEO 101
 		GEO 101 (preferred) or ART 101                         => GEO 101 or ART 101
 		GEO 101, ART 101 recommended                           => GEO 101 ?`,
@@ -121,5 +126,6 @@ var phrasing = map[string]string{
 		GEO 101 or ART 101 with a grade of C                   => GEO 101 (min C) or ART 101 (min C) ?
 		GEO 101 and ART 101 (may be taken concurrently)        => GEO 101 and ART 101 (concurrent) ?
 		102, ART 110 or 101                                    => GEO 102 and (ART 110 or ART 101) ?
+		GEO 101, 102, 103, 201 or 301                          => GEO 101 or GEO 102 or GEO 103 or GEO 201 or GEO 301 ?
 		GEO 101 ART 101                                        => GEO 101 and ART 101 ?`,
 }

@@ -105,6 +105,35 @@ var pages = []struct{ name, page, want string }{
 		Free Electives: 12 credits
 		Humanities Electives: "Humanities Electives (6 credits)" ?
 		Total credits: 120 credits (overlap)`},
+	{"groups", `
+		Geology B.S.
+		Mathematics
+		Either these courses
+		MATH 150
+		MATH 151
+		or these courses
+		MATH 250
+		GEO 110/L
+		Electives: choose three
+		GEO 301
+		GEO 302
+		ART 250
+		Any 3-credit 200-level MATH course
+		At least two of the electives must be GEO courses.
+		Minimum 120 credits`, `
+		Mathematics: (MATH 150 and MATH 151) or (MATH 250 and GEO 110 and GEO 110L)
+		Electives: 3 courses from (GEO 301, GEO 302, ART 250, MATH 2xx) and at most 1 course except (GEO *)
+		Total credits: 120 credits (overlap)`},
+	{"credits that do not fit", `
+		Core (3 credits)
+		GEO 301
+		GEO 302
+		Breadth
+		Take 9 credits from the following:
+		ART 101
+		HIST 101`, `
+		Core: GEO 301 and GEO 302 ?
+		Breadth: ART 101 and HIST 101 ?`},
 	{"counts that do not fit", `
 		Electives
 		GEO 301

@@ -23,7 +23,7 @@ func readerOf(list string) *prose.Reader {
 	var courses []catalog.Course
 	for entry := range strings.SplitSeq(list, ";") {
 		code, title, _ := strings.Cut(strings.TrimSpace(entry), ": ")
-		courses = append(courses, catalog.Course{Code: code, Title: title})
+		courses = append(courses, catalog.Course{Code: code, Title: title, Credits: credit.Exactly(3 * credit.One)})
 	}
 	return prose.NewReader(courses)
 }
@@ -160,6 +160,12 @@ func TestTextPastTheLimitsIsRefused(t *testing.T) {
 			assert.ErrorContains(t, err, "past the limit")
 		}
 	}
+}
+
+func TestSubstitutionsCannotMultiplyARule(t *testing.T) {
+	reading, err := campus.Read(prose.Prerequisites, "GEO 300", "GEO 101. "+strings.Repeat("ART 101 may be substituted for GEO 101 or ART 101. ", 100))
+	require.NoError(t, err)
+	assert.NotEmpty(t, reading.Doubts)
 }
 
 func TestReaderIsSafeForConcurrentUse(t *testing.T) {

@@ -66,6 +66,9 @@ func (p *passage) gather(a *amount, ts tokens, from int) (end int) {
 	end = from
 	for i := from; i < len(ts); i++ {
 		switch t := &ts[i]; {
+		case t.has(number) && i == from && ts.at(i+1, unit) && ts[i:ts.until(i, separator|stop)].has(courseWord):
+			i++ // the size of each course, in "two 3-credit courses"
+			continue
 		case t.has(unit | courseWord):
 			a.measure = cmp.Or(a.measure, t.is&(unit|courseWord))
 		case t.has(subject):

@@ -53,7 +53,7 @@ type limit struct {
 func (p *passage) limits(ts tokens) (tokens, []limit) {
 	var found []limit
 	for i := 0; i < len(ts); i++ {
-		atLeast := ts[i].value == "at least" && ts[:i].has(choose|quantity|number) &&
+		atLeast := ts[i].value == "at least" && (p.onPage || ts[:i].has(choose|quantity|number)) &&
 			(ts[i:ts.until(i, stop|colon)].has(must) || ts[ts.since(i, choose|quantity|number):i].has(including|with) || ts[max(i-3, 0):min(i+5, len(ts))].says("which"))
 		if !ts[i].has(atMost) && ts[i].value != "only" && !atLeast {
 			continue

@@ -6,6 +6,9 @@ import (
 	"termwise/internal/catalog/rule"
 )
 
+// maxSubstituted bounds a rule's leaves, which each substitution can multiply.
+const maxSubstituted = 200
+
 // substitution reads "B may be substituted for A", and reports whether an earlier sentence asked for A.
 func (p *passage) substitution(ts tokens) bool {
 	cue := ts.index(substitute)
@@ -17,7 +20,8 @@ func (p *passage) substitution(ts tokens) bool {
 	isReplaced := func(leaf *rule.Rule) bool {
 		return leaf.Code != "" && slices.ContainsFunc(replaced, func(other *rule.Rule) bool { return other.Code == leaf.Code })
 	}
-	if !slices.ContainsFunc(p.named, isReplaced) {
+	size := len(slices.Collect(rule.All(slices.Concat(p.before, p.beside)...).Leaves()))
+	if size*len(ts[:pivot].leaves()) > maxSubstituted || !slices.ContainsFunc(p.named, isReplaced) {
 		return false
 	}
 	other := p.expression(slices.DeleteFunc(slices.Clone(ts[:pivot]), func(t token) bool { return t.has(substitute) }))

@@ -122,7 +122,8 @@ var phrases = []struct {
 	{crossListed, "same as|cross listed|cross listed as|cross listed with|crosslisted|crosslisted as|crosslisted with|cross listing|" +
 		"cross listings|also listed as|also offered as|identical to|identical with|offered jointly with|same course as"},
 	{advice, "recommended|recommend|recommends|recommendation|recommendations|suggested|advised|advisable|advisory|encouraged|helpful|" +
-		"useful|desirable|desired|preferred|beneficial|an asset|a plus|may benefit|will benefit|assumed knowledge|not required|rec"},
+		"useful|desirable|desired|preferred|beneficial|an asset|a plus|may benefit|will benefit|assumed knowledge|not required|rec|" +
+		"meets with|taught with|taught in conjunction with|offered in conjunction with"},
 
 	{either | filler, "either"},
 	{choose | filler, "any of|any one of|choice of|a choice of|either of|either one of"},

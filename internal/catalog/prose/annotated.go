@@ -1,0 +1,96 @@
+package prose
+
+import (
+	"slices"
+
+	"termwise/internal/catalog/rule"
+)
+
+// annotated reads an operand that has other words or brackets beside its courses.
+// It gives nil where the whole of it is a condition.
+func (p *passage) annotated(words tokens) *rule.Rule {
+	var whole *rule.Rule
+	var spare tokens
+	count := 0
+	for i := range words {
+		switch t := &words[i]; {
+		case t.has(bracket) && t.inner.at(0, or) && whole != nil:
+			whole = rule.Any(whole, p.bracketed(t, true))
+		case t.has(bracket) && t.inner.at(0, and|including|with) && whole != nil:
+			whole = rule.All(whole, p.expression(t.inner))
+		case t.has(bracket) && whole != nil:
+			p.remark(t)
+		case t.has(bracket) && t.inner.holds(course) && t.inner.at(0, example):
+			return p.examples(words, t.inner)
+		case t.has(example) && words[i:].holds(course) && whole == nil:
+			return p.examples(words, words[i:])
+		case t.has(bracket) && t.inner.holds(course) && !t.inner.holds(negation|formerly|except):
+			if spare.has(recognised) && !slices.ContainsFunc(t.inner.leaves(), p.isListed) {
+				return nil
+			}
+			// The words before the bracket are the title of the course inside.
+			whole, count = p.bracketed(t, words[:i].says("1", "any") || words.at(0, article) && words[:i].has(courseWord)), count+1
+			if !spare.has(recognised&^standing | negation) {
+				spare = nil
+			}
+		case t.has(quantity) && words.at(len(words)-1, bracket) && i < len(words)-1 && t.rule.Count == 1 && words[len(words)-1].inner.only(course|comma|or):
+			return p.bracketed(&words[len(words)-1], true)
+		case t.has(course | quantity):
+			whole, count = rule.All(whole, t.rule), count+1
+		case t.has(orAbove) && whole != nil && words.at(i-1, course):
+			whole = rule.Any(whole, rule.Condition("a higher course"))
+		case t.has(equivalent) && whole == nil:
+			return rule.Any(rule.All(words.leaves()...), rule.Condition("equivalent"))
+		case !t.has(filler|restricted|orAbove|including) && (!t.has(enrol) || whole == nil):
+			spare = append(spare, *t)
+		}
+	}
+	switch {
+	case len(spare) == 0:
+		if count > 1 {
+			p.doubt("No word joins the courses in %s; all were read as needed.", quote(p.source(words)))
+		}
+		return whole
+	case spare.only(enrol) && words.has(course):
+		if !words.has(prior | thisCourse) {
+			allow(words.leaves())
+		}
+		return whole
+	case spare.has(negation|atMost|except|formerly) || whole == nil || anyLeaf(whole, p.isOwn):
+		return nil
+	case !words.holds(course), spare.has(recognised) && !anyLeaf(whole, p.isListed):
+		return nil
+	case p.isTitle(spare):
+		return whole
+	}
+	p.doubt("%s was not fully understood; its courses were read as needed.", quote(p.source(words)))
+	return rule.All(whole, rule.Condition(p.source(words)))
+}
+
+// examples reads "a course in statistics, such as A": the example will do, and so may another.
+func (p *passage) examples(words, shown tokens) *rule.Rule {
+	p.doubt("%s names courses only as examples; any of them was read as enough.", quote(p.source(words)))
+	return rule.Any(append(shown.leaves(), rule.Condition(p.source(words)))...)
+}
+
+// remark passes over a bracket after a course, with a doubt unless it is a title, a size or an old code.
+func (p *passage) remark(t *token) {
+	inner := t.inner.trim(filler | stop)
+	size := len(inner) == 1 && (inner[0].has(number) || inner[0].has(quantity) && isTotal(inner[0].rule))
+	if len(inner) > 0 && !size && !inner.at(0, formerly) && !inner.has(advice) && !p.isTitle(inner) {
+		p.doubt("%s was read as a remark that asks for nothing.", quote(p.text[t.start:t.end]))
+	}
+}
+
+// isTitle reports whether the words are capitalised, and hold nothing that could be a demand.
+func (p *passage) isTitle(words tokens) bool {
+	return !words.holds(course|quantity|consent|negation|standing|timing|grade|enrol) && !slices.ContainsFunc(words, func(t token) bool {
+		return !t.has(filler|separator) && !isCapitalised(p.text[t.start:t.end]) && (!t.has(number) || len(t.value) > 1)
+	}) && !words.has(topic)
+}
+
+// isListed reports whether the catalog has the course, or at least its subject.
+func (p *passage) isListed(leaf *rule.Rule) bool {
+	lead, _ := splitCode(leaf.Code)
+	return p.find(leaf.Code) != nil || p.subjects[rule.Key(lead)] != ""
+}
