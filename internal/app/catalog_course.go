@@ -47,14 +47,17 @@ func (a *App) student(ctx context.Context, user *User, snap *Snapshot, planID st
 	if planID == "" {
 		return nil, nil
 	}
-	saved, err := a.storedPlan(ctx, user, planID, View)
+	request, err := a.PlanRequest(ctx, user, planID)
 	if err != nil {
 		return nil, err
 	}
-	// Only the record is taken: the plan's goal and pins may name what this version lacks.
-	r := saved.Request
-	return plan.NewCase(snap.Catalog, plan.Request{
-		Goal: "0 credits", Start: r.Start, Seasons: r.Seasons, Completed: r.Completed, Substitutions: r.Substitutions,
+	return plan.NewDraftCase(snap.Catalog, RecordOnly(request), a.now())
+}
+
+// RecordOnly keeps what a student has done and been allowed, and when they go on, but not what they wish for.
+func RecordOnly(r plan.Request) plan.Request {
+	return plan.Request{
+		Start: r.Start, Seasons: r.Seasons, Completed: r.Completed, Substitutions: r.Substitutions,
 		Waived: r.Waived, Granted: r.Granted, Denied: r.Denied, Excused: r.Excused,
-	}, a.now())
+	}
 }

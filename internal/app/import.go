@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -59,6 +60,31 @@ func (p *Preview) Correction(course *catalog.Course) (sheet.Correction, bool) {
 		}
 	}
 	return sheet.Correction{}, false
+}
+
+// Correct gives a course other prerequisites in the options of the next preview, or takes its correction back.
+func (p *Preview) Correct(options *sheet.Options, code, text string, undo bool) error {
+	if p.Problem != nil {
+		return p.Problem
+	}
+	id, ok := p.Catalog.Lookup(code)
+	if !ok {
+		return &Error{Invalid, fmt.Sprintf("The file has no course %q.", code)}
+	}
+	course := p.Catalog.Course(id)
+	options.Corrections = slices.DeleteFunc(options.Corrections, func(c sheet.Correction) bool { return c.Course == course.Code })
+	if undo {
+		return nil
+	}
+	reading, err := prose.NewReader(p.Catalog.Courses).Read(prose.Prerequisites, course.Code, text)
+	if err != nil {
+		return &Error{Invalid, err.Error()}
+	}
+	if len(reading.Doubts) > 0 {
+		return &Error{Invalid, strings.Join(reading.Doubts, " ") + " Use brackets, and put a condition in double quotes."}
+	}
+	options.Corrections = append(options.Corrections, sheet.Correction{Course: course.Code, Wording: sheet.WordingOf(course), Rule: text})
+	return nil
 }
 
 // StartImport reads files for a preview, and stores nothing. With a catalog's id they are its next

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
 )
 
@@ -27,32 +26,22 @@ type Plan struct {
 
 // Document is what a plan says.
 type Document struct {
+	// Request names its start, so that the entries' terms mean the same on any day.
 	Request plan.Request `json:"request"`
-	Terms   []Term       `json:"terms"`
-	// Proof is what the search knew of these terms. Whoever changes them or the request clears it.
+	Entries []plan.Entry `json:"entries"`
+	// Proof is what the search said of this plan. Whoever changes the request or the entries clears it.
 	Proof *Proof `json:"proof,omitempty"`
 }
 
-// Term is the courses that start in one term.
-type Term struct {
-	Season  catalog.Season `json:"season"`
-	Year    int            `json:"year"`
-	Entries []Entry        `json:"entries"`
-}
-
-// Entry is one planned course.
-type Entry struct {
-	Code string `json:"code"`
-	// Free marks a slot for any course, which Code only shows can be filled.
-	Free bool `json:"free,omitempty"`
-}
-
-// Proof is how good a generated plan is known to be.
+// Proof is a generated plan as the search gave it, with its explanations.
 type Proof struct {
-	Status plan.Status `json:"status"`
-	Bounds plan.Totals `json:"bounds"`
-	// Words say why it cannot be shorter.
-	Words []string `json:"words,omitempty"`
+	Schedule plan.Schedule `json:"schedule"`
+	// Sooner says why the plan cannot be shorter, and Covers what that proof takes in.
+	Sooner string `json:"sooner,omitempty"`
+	Covers string `json:"covers,omitempty"`
+	// Reasons say why each course is there, and Instead what could take its place, by code.
+	Reasons map[string]string   `json:"reasons,omitempty"`
+	Instead map[string][]string `json:"instead,omitempty"`
 }
 
 const selectPlans = `SELECT p.id, p.owner_id, p.version_id, p.name, p.revision, p.written_at, p.document, c.id, c.name

@@ -161,7 +161,7 @@ func TestAbandonedDraftsAreDropped(t *testing.T) {
 
 func TestStalePlanWriteIsRefused(t *testing.T) {
 	s, ctx := mustOpen(t, t.TempDir()), t.Context()
-	document := Document{Request: plan.Request{Goal: "CS 1"}, Terms: []Term{{catalog.Fall, 2027, []Entry{{Code: "CS 1"}}}}}
+	document := Document{Request: plan.Request{Goal: "CS 1"}, Entries: []plan.Entry{{Code: "CS 1", Term: 2}}}
 	id, err := s.AddPlan(ctx, Plan{Owner: ServerOwner, Version: mustPublish(t, s, chain(2)).Version.ID, Name: "Mine", Document: document})
 	require.NoError(t, err)
 	one, err := s.Plan(ctx, id)

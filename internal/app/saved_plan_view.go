@@ -1,0 +1,46 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"termwise/internal/planner/plan"
+	"termwise/internal/store"
+)
+
+// evaluationTime is how long a page waits for a plan's checks. It shows the rest as not yet checked.
+const evaluationTime = time.Second
+
+// PlanView is a plan, saved or not, set out and evaluated.
+type PlanView struct {
+	Snapshot *Snapshot
+	Layout   *plan.Layout
+	plan.Verdict
+	Unchecked []string
+	// Proof holds the schedule. For a plan that was changed by hand it holds nothing else.
+	store.Proof
+}
+
+func (a *App) viewPlan(ctx context.Context, snap *Snapshot, document store.Document) (*PlanView, error) {
+	return promptly(ctx, a, "view plan", func(ctx context.Context) (*PlanView, error) {
+		student, err := plan.NewDraftCase(snap.Catalog, document.Request, a.now())
+		if err != nil {
+			return nil, err
+		}
+		view := &PlanView{Snapshot: snap, Layout: student.Lay(document.Entries)}
+		timed, cancel := context.WithTimeout(ctx, evaluationTime)
+		defer cancel()
+		if view.Verdict, err = view.Layout.Verify(timed); err != nil {
+			view.Unchecked = []string{"all"}
+		}
+		if document.Proof != nil {
+			view.Proof = *document.Proof
+			return view, nil
+		}
+		claims, err := view.Layout.Allocate(ctx)
+		if err == nil {
+			view.Schedule = view.Layout.Schedule(claims)
+		}
+		return view, err
+	})
+}

@@ -1,0 +1,157 @@
+package web
+
+import (
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"termwise/internal/app"
+	"termwise/internal/catalog"
+	"termwise/internal/sheet"
+	"termwise/internal/store"
+)
+
+const (
+	layersPerPage   = 20
+	coursesPerLayer = 36
+	programsPerPage = 30
+)
+
+// catalogPage is what the pages of one catalog share.
+type catalogPage struct {
+	*app.Snapshot
+	CanEdit bool
+	Links   courseLinks
+}
+
+func newCatalogPage(c echo.Context, snap *app.Snapshot) catalogPage {
+	return catalogPage{snap, user(c).AccessTo(snap.Info) >= app.Edit, courseLinks{snap.Catalog, snap.Info.ID, c.QueryParam("plan")}}
+}
+
+func (p catalogPage) path(rest string) string { return catalogPath(p.Info.ID) + rest }
+
+// courseLinks makes the addresses of course pages. A catalog that is not stored has no id, and so no links.
+type courseLinks struct {
+	cat               *catalog.Catalog
+	catalogID, planID string
+}
+
+// to is the address of a course's page, or "" where it has none.
+func (l courseLinks) to(code string) string {
+	if _, ok := l.cat.Lookup(code); !ok || l.catalogID == "" {
+		return ""
+	}
+	return withQuery(catalogPath(l.catalogID)+"/course", "code", code, "plan", l.planID)
+}
+
+func versionWords(v store.Version) string {
+	words := counted(v.Courses, "course")
+	if v.Programs > 0 {
+		words += " · " + counted(v.Programs, "program")
+	}
+	return words + " · version " + strconv.Itoa(v.Number) + ", " + v.Published.Format(dateFormat)
+}
+
+type filterForm struct {
+	Text    string `query:"q"`
+	Subject string `query:"subject"`
+	Level   string `query:"level"`
+	Season  string `query:"season"`
+	Tag     string `query:"tag"`
+	Layer   string `query:"layer"` // from 1
+	Plan    string `query:"plan"`
+}
+
+func (f filterForm) filter() app.Filter {
+	filter := app.Filter{Text: f.Text, Subject: f.Subject, Tag: f.Tag, OpenTo: f.Plan}
+	if level, err := strconv.Atoi(f.Level); err == nil {
+		filter.Level = &level
+	}
+	if layer, err := strconv.Atoi(f.Layer); err == nil {
+		filter.Layer = new(layer - 1)
+	}
+	if season, err := (catalog.Settings{}).ParseSeason(f.Season); err == nil {
+		filter.Season = &season
+	}
+	return filter
+}
+
+type coursesPage struct {
+	catalogPage
+	app.Matches
+	Form   filterForm
+	Plans  []store.Plan
+	Paging paging
+}
+
+func (s *server) showCourses(c echo.Context, snap *app.Snapshot) (err error) {
+	p := coursesPage{catalogPage: newCatalogPage(c, snap)}
+	if err := bind(c, &p.Form); err != nil {
+		return err
+	}
+	if p.Matches, err = s.app.Search(ctx(c), user(c), snap, p.Form.filter()); err != nil {
+		return err
+	}
+	if p.Plans, err = s.plansOn(c, snap); err != nil {
+		return err
+	}
+	p.Courses, p.Paging = paged(c, p.Courses, rowsPerPage)
+	return show(c, coursesView(p))
+}
+
+// plansOn lists the user's plans on any version of a catalog.
+func (s *server) plansOn(c echo.Context, snap *app.Snapshot) ([]store.Plan, error) {
+	plans, err := s.app.Plans(ctx(c), user(c))
+	return slices.DeleteFunc(plans, func(p store.Plan) bool { return p.CatalogID != snap.Info.ID }), err
+}
+
+func showLayers(c echo.Context, snap *app.Snapshot) error {
+	layers, paging := paged(c, snap.Report.Layers, layersPerPage)
+	return show(c, layersView(newCatalogPage(c, snap), layers, paging))
+}
+
+func showFindings(c echo.Context, snap *app.Snapshot) error {
+	p := newCatalogPage(c, snap)
+	return show(c, findingsView(p, newFindingList(c, snap.Report.Findings, p.Links)))
+}
+
+func showPrograms(c echo.Context, snap *app.Snapshot) error {
+	programs, paging := paged(c, snap.Catalog.Programs, programsPerPage)
+	return show(c, programsView(newCatalogPage(c, snap), programs, paging))
+}
+
+func showManage(c echo.Context, snap *app.Snapshot) error {
+	return show(c, manageView(newCatalogPage(c, snap), ""))
+}
+
+func (s *server) deleteCatalog(c echo.Context) error {
+	if err := s.app.DeleteCatalog(ctx(c), user(c), c.Param("catalog")); err != nil {
+		return err
+	}
+	return redirect(c, "/#catalogs")
+}
+
+func exportCatalog(c echo.Context, snap *app.Snapshot) error {
+	return downloadCatalog(c, snap.Info.Name, snap.Catalog)
+}
+
+func downloadTemplate(c echo.Context) error {
+	return downloadCatalog(c, "template", catalog.New(*sheet.Template()))
+}
+
+func downloadCatalog(c echo.Context, name string, cat *catalog.Catalog) error {
+	const csv, xlsx = "text/csv; charset=utf-8", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+	switch c.Param("format") {
+	case "csv":
+		return download(c, name, ".csv", csv, func(w io.Writer) error { return sheet.WriteCatalogCSV(w, &cat.Contents) })
+	case "programs":
+		return download(c, name, "-programs.csv", csv, func(w io.Writer) error { return sheet.WriteProgramsCSV(w, cat.Programs) })
+	case "xlsx":
+		return download(c, name, ".xlsx", xlsx, func(w io.Writer) error { return sheet.WriteWorkbook(w, &cat.Contents) })
+	case "curriculum":
+		return download(c, name, "-curriculum.csv", csv, func(w io.Writer) error { return sheet.WriteCurriculum(w, name, cat) })
+	}
+	return echo.ErrNotFound
+}

@@ -1,0 +1,145 @@
+package web
+
+import (
+	"errors"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"termwise/internal/app"
+	"termwise/internal/catalog"
+	"termwise/internal/planner/plan"
+)
+
+// smallCatalog is the most courses that one student might take all of.
+const smallCatalog = 80
+
+type requestPage struct {
+	catalogPage
+	Form url.Values
+	// Error is about the field of FaultyKey, or about the whole form where that is empty.
+	Error, FaultyKey string
+}
+
+// showRequestForm starts from the result or the plan that the query names, if any. With
+// "record" it takes only what that plan's student has done.
+func (s *server) showRequestForm(c echo.Context, snap *app.Snapshot) (err error) {
+	var request plan.Request
+	switch query := c.QueryParams(); {
+	case query.Has("result"):
+		request, err = s.app.ResultRequest(ctx(c), user(c), query.Get("result"))
+	case query.Has("from"):
+		request, err = s.app.PlanRequest(ctx(c), user(c), query.Get("from"))
+	case query.Has("record"):
+		request, err = s.app.PlanRequest(ctx(c), user(c), query.Get("record"))
+		request = app.RecordOnly(request)
+		fallthrough
+	default:
+		request.Goal, request.Programs = query.Get("goal"), query["program"]
+	}
+	if err != nil {
+		return err
+	}
+	return show(c, requestView(requestPage{catalogPage: newCatalogPage(c, snap), Form: formOfRequest(snap, withDefaults(snap.Catalog, request))}))
+}
+
+// withDefaults spells out what the request leaves to the catalog, so that the form shows it.
+func withDefaults(cat *catalog.Catalog, request plan.Request) plan.Request {
+	settings := cat.Settings
+	if request.Goal == "" && len(request.Programs) == 0 && len(cat.Programs) == 0 && len(cat.Courses) <= smallCatalog {
+		request.Goal = plan.GoalAll
+	}
+	if request.Start == "" {
+		request.Start = settings.TermName(plan.NextToBegin(time.Now(), settings.Seasons))
+	}
+	if request.MaxCredits == nil {
+		request.MaxCredits = &settings.Cap
+	}
+	if len(request.Seasons) == 0 {
+		for _, season := range settings.Seasons {
+			request.Seasons = append(request.Seasons, season.String())
+		}
+	}
+	return request
+}
+
+func (s *server) generate(c echo.Context, snap *app.Snapshot) error {
+	form := c.Request().PostForm
+	request, err := requestOfForm(snap, form)
+	if err == nil {
+		var job *app.Job[*app.Result]
+		if job, err = s.app.Generate(user(c), snap, request); err == nil {
+			return redirect(c, resultPath(job.ID))
+		}
+	}
+	return showAgain(c, err, func(message string) error {
+		p := requestPage{catalogPage: newCatalogPage(c, snap), Form: form, Error: message}
+		if fault, ok := errors.AsType[*plan.RequestError](err); ok {
+			p.Error = sentence(fault.Cause)
+			if fault.Key != "programs" && fault.Key != "seasons" {
+				p.FaultyKey = fault.Key
+			}
+		}
+		return show(c, requestView(p))
+	})
+}
+
+func (p requestPage) field(key, label, hint string) field {
+	f := field{Name: key, Label: label, Value: p.Form.Get(key), Hint: hint}
+	if key == p.FaultyKey {
+		f.Error = p.Error
+	}
+	return f
+}
+
+func (p requestPage) numberField(key, label, hint string) field {
+	f := p.field(key, label, hint)
+	f.Numeric = true
+	return f
+}
+
+// used reports whether any of the fields is filled in or at fault, so that it must not be folded away.
+func (p requestPage) used(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return p.Form.Get(key) != "" || key == p.FaultyKey })
+}
+
+// example is a code from this catalog, for a hint.
+func (p requestPage) example(fraction int) string {
+	courses := p.Catalog.Courses
+	return clipped(courses[min(len(courses), smallCatalog)*fraction/10].Code, 24)
+}
+
+// including adds a value to a menu that lacks it, so that it is not changed in silence.
+func including(value string, options []option) []option {
+	if slices.ContainsFunc(options, func(o option) bool { return o.Value == value }) {
+		return options
+	}
+	return append([]option{namedOption(value)}, options...)
+}
+
+func (p requestPage) startOptions() (options []option) {
+	const yearsAhead = 4
+	settings, year := p.Catalog.Settings, time.Now().Year()
+	for term := (catalog.Term{Season: settings.Seasons[0], Year: year - 1}); term.Year <= year+yearsAhead; term = term.Next(settings.Seasons) {
+		options = append(options, namedOption(settings.TermName(term)))
+	}
+	return including(p.Form.Get("start"), options)
+}
+
+func (p requestPage) priorityOptions() []option {
+	return including(p.Form.Get("minimize"), []option{
+		{"", "Fewest permissions, then fewest terms"},
+		{"terms assumptions credits peak", "Fewest terms, even with permissions"},
+		{"assumptions credits terms peak", "Fewest credits, even if it takes longer"},
+		{"assumptions terms peak credits", "Fewest terms, then the most even load"},
+	})
+}
+
+func (p requestPage) studies(season catalog.Season) bool {
+	return slices.ContainsFunc(p.Form["seasons"], func(name string) bool {
+		named, err := p.Catalog.Settings.ParseSeason(name)
+		return err == nil && named == season
+	})
+}
