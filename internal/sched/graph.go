@@ -20,14 +20,15 @@ type Edge struct {
 //
 // Any number of goroutines may query a graph once it is no longer changed.
 type Graph struct {
-	nodes []graphNode
-	edges []Edge
-	links atomic.Pointer[links] // built by the first query after a change
+	nodes    []graphNode
+	edges    []Edge
+	excluded []int
+	links    atomic.Pointer[links] // built by the first query after a change
 }
 
 type graphNode struct {
-	need                     int
-	hasNeed, joint, excluded bool
+	need           int
+	hasNeed, joint bool
 }
 
 // NewGraph returns a graph of the given number of nodes and no edges.
@@ -75,7 +76,7 @@ func (g *Graph) Need(node, weight int) {
 }
 
 // Exclude keeps node out of every layer, and with it all that cannot do without it.
-func (g *Graph) Exclude(node int) { g.nodes[node].excluded = true }
+func (g *Graph) Exclude(node int) { g.excluded = append(g.excluded, node) }
 
 func (g *Graph) changed() {
 	if g.links.Load() != nil {

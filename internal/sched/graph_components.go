@@ -1,51 +1,52 @@
 package sched
 
+import "math"
+
 // components numbers the strongly connected components so that every edge
 // stays in its component or leads to a higher one. It is Tarjan's algorithm
 // with a stack of its own, so that depth costs no call frames.
 func (a adjacency) components() (of []int32, count int) {
 	type frame struct{ node, edge, low int32 }
+	const closed = math.MaxInt32
 	var (
-		visit   = make([]int32, a.len()) // 0 before the visit, -1 once in a component
-		visited int32
-		open    []int32
-		path    []frame
+		start, to = a.start, a.to
+		visit     = make([]int32, a.len()) // 0 before the visit, then a place in open, counted from 1
+		open      = make([]int32, 0, a.len())
+		path      = make([]frame, 0, a.len())
 	)
 	of = make([]int32, a.len())
-	enter := func(v int32) {
-		visited++
-		visit[v] = visited
-		open = append(open, v)
-		path = append(path, frame{v, a.start[v], visited})
-	}
 	// Components are found last first, so starting from the end keeps unrelated nodes in order.
 	for root := int32(a.len()) - 1; root >= 0; root-- {
-		if visit[root] == 0 {
-			enter(root)
+		if visit[root] != 0 {
+			continue
 		}
-		for len(path) > 0 {
-			top := &path[len(path)-1]
-			if top.edge < a.start[top.node+1] {
-				w := a.to[top.edge]
-				top.edge++
-				if visit[w] == 0 {
-					enter(w)
-				} else if visit[w] > 0 {
-					top.low = min(top.low, visit[w])
+		open, visit[root] = append(open, root), 1
+		for v, edge, low := root, start[root], int32(1); ; {
+			if edge < start[v+1] {
+				w := to[edge]
+				edge++
+				if visit[w] != 0 {
+					low = min(low, visit[w])
+					continue
 				}
+				path, open = append(path, frame{v, edge, low}), append(open, w)
+				v, edge, low = w, start[w], int32(len(open))
+				visit[v] = low
 				continue
 			}
+			if low == visit[v] {
+				for _, w := range open[low-1:] {
+					visit[w], of[w] = closed, int32(count)
+				}
+				open = open[:low-1]
+				count++
+			}
+			if len(path) == 0 {
+				break
+			}
+			parent := path[len(path)-1]
 			path = path[:len(path)-1]
-			if top.low < visit[top.node] {
-				parent := &path[len(path)-1]
-				parent.low = min(parent.low, top.low)
-				continue
-			}
-			for w := int32(-1); w != top.node; {
-				w, open = open[len(open)-1], open[:len(open)-1]
-				visit[w], of[w] = -1, int32(count)
-			}
-			count++
+			v, edge, low = parent.node, parent.edge, min(parent.low, low)
 		}
 	}
 	for v := range of {

@@ -63,7 +63,8 @@ func (l *links) deadlocked(blocked []int32) (core *links, ids, group []int32) {
 		}
 		core = core.within(all, group)
 		var still, stillIDs []int32
-		for v, layer := range core.place(slices.Clone(core.need)) {
+		layerOf, _ := core.place(slices.Clone(core.need))
+		for v, layer := range layerOf {
 			if layer == Blocked {
 				still, stillIDs = append(still, int32(v)), append(stillIDs, ids[v])
 			}
@@ -78,7 +79,16 @@ func (l *links) deadlocked(blocked []int32) (core *links, ids, group []int32) {
 // within returns the graph of the given nodes, renumbered from 0, and of their
 // edges that stay in one group. Every other edge counts as met.
 func (l *links) within(nodes, group []int32) *links {
-	sub := &links{adjacency: adjacency{start: make([]int32, len(nodes)+1)}, need: make([]int, len(nodes))}
+	edges := 0
+	for _, v := range nodes {
+		edges += len(l.of(v))
+	}
+	sub := &links{
+		adjacency: adjacency{make([]int32, len(nodes)+1), make([]int32, 0, edges)},
+		weight:    make([]int, 0, edges),
+		sameLayer: make([]bool, 0, edges),
+		need:      make([]int, len(nodes)),
+	}
 	renumbered := slices.Repeat([]int32{-1}, l.len())
 	for i, v := range nodes {
 		renumbered[v], sub.need[i] = int32(i), l.need[v]

@@ -8,6 +8,9 @@ import (
 // Blocked is the layer of a node that can never be placed.
 const Blocked = -1
 
+// never is a weight that no edges make up for.
+const never = math.MaxInt
+
 // A Layering places every node as early as its edges allow.
 // Each node but a joint is in one layer, in one cycle's group, or behind.
 type Layering struct {
@@ -33,33 +36,31 @@ type Layering struct {
 func (g *Graph) Layers() Layering {
 	l := g.linked()
 	missing := slices.Clone(l.need)
-	for v, node := range g.nodes {
-		if node.excluded {
-			missing[v] = math.MaxInt
-		}
+	for _, v := range g.excluded {
+		missing[v] = never
 	}
-	result := Layering{Of: l.place(missing)}
+	layerOf, depth := l.place(missing)
 
-	var sizes []int
+	// A counting sort by layer.
 	var blocked []int32
-	for v, layer := range result.Of {
+	next := make([]int32, depth+2)
+	for v, layer := range layerOf {
 		if layer == Blocked {
 			blocked = append(blocked, int32(v))
 		} else if !g.nodes[v].joint {
-			for len(sizes) <= layer {
-				sizes = append(sizes, 0)
-			}
-			sizes[layer]++
+			next[layer+1]++
 		}
 	}
-	result.Layers = make([][]int, len(sizes))
-	room := make([]int, len(g.nodes))
-	for layer, size := range sizes {
-		result.Layers[layer], room = room[:0:size], room[size:]
+	result := Layering{Of: layerOf, Layers: make([][]int, 0, depth)}
+	sorted := missing // it has served, and is of the right size
+	for layer := 0; next[layer+1] > 0; layer++ {
+		next[layer+1] += next[layer]
+		result.Layers = append(result.Layers, sorted[next[layer]:next[layer+1]:next[layer+1]])
 	}
-	for v, layer := range result.Of {
+	for v, layer := range layerOf {
 		if layer != Blocked && !g.nodes[v].joint {
-			result.Layers[layer] = append(result.Layers[layer], v)
+			sorted[next[layer]] = v
+			next[layer]++
 		}
 	}
 	if len(blocked) > 0 {
@@ -71,15 +72,16 @@ func (g *Graph) Layers() Layering {
 // placer is Kahn's algorithm, a layer at a time.
 type placer struct {
 	*links
-	missing []int   // the weight that each node still waits for
+	missing []int   // the weight that each node still waits for; never once placed
 	layer   []int   // Blocked until placed
 	order   []int32 // the placed nodes
 	current int
 	knots   *knots // nil when there is no loop of same-layer edges
 }
 
-// place returns each node's layer, given the weight that it waits for. It uses up missing.
-func (l *links) place(missing []int) []int {
+// place returns each node's layer, given the weight that it waits for, and the
+// number of layers. It uses up missing.
+func (l *links) place(missing []int) (layer []int, depth int) {
 	p := placer{
 		links:   l,
 		missing: missing,
@@ -90,55 +92,48 @@ func (l *links) place(missing []int) []int {
 	if anySameLayer {
 		p.knots = findKnots(l)
 	}
-	for v := range int32(l.len()) {
-		p.consider(v)
+	for v, weight := range missing {
+		if weight <= 0 {
+			p.put(int32(v))
+		} else if p.knots != nil {
+			p.nominate(int32(v))
+		}
 	}
 	for first := 0; ; {
-		for next := first; anySameLayer; {
-			for ; next < len(p.order); next++ {
-				p.release(p.order[next], true)
-			}
-			if p.knots == nil || !p.untie() {
-				break
-			}
+		for next := first; anySameLayer && (next < len(p.order) || p.knots != nil && p.untie()); {
+			placed := p.order[next:]
+			next = len(p.order)
+			p.release(placed, true)
 		}
 		placed := p.order[first:]
 		if len(placed) == 0 {
-			return p.layer
+			return p.layer, p.current
 		}
 		first = len(p.order)
 		p.current++
-		for _, v := range placed {
-			p.release(v, false)
-		}
+		p.release(placed, false)
 	}
 }
 
-// release meets one kind of the edges out of v.
-func (p *placer) release(v int32, sameLayer bool) {
-	for e := p.start[v]; e < p.start[v+1]; e++ {
-		if p.sameLayer[e] == sameLayer {
-			w := p.to[e]
-			p.missing[w] -= p.weight[e]
-			if p.missing[w] <= 0 || p.knots != nil {
-				p.consider(w)
+// release meets one kind of the edges out of the given nodes.
+func (p *placer) release(nodes []int32, sameLayer bool) {
+	start, to, missing := p.start, p.to, p.missing
+	kind, weight := p.sameLayer[:len(to)], p.weight[:len(to)]
+	for _, v := range nodes {
+		for e, end := start[v], start[v+1]; e < end; e++ {
+			if w := to[e]; kind[e] == sameLayer {
+				if missing[w] -= weight[e]; missing[w] <= 0 {
+					p.put(w)
+				} else if p.knots != nil {
+					p.nominate(w)
+				}
 			}
 		}
-	}
-}
-
-func (p *placer) consider(v int32) {
-	switch {
-	case p.layer[v] != Blocked:
-	case p.missing[v] <= 0:
-		p.put(v)
-	case p.knots != nil:
-		p.nominate(v)
 	}
 }
 
 func (p *placer) put(v int32) {
-	p.layer[v] = p.current
+	p.layer[v], p.missing[v] = p.current, never
 	p.order = append(p.order, v)
 }
 
@@ -171,7 +166,7 @@ func findKnots(l *links) *knots {
 }
 
 func (p *placer) nominate(v int32) {
-	if k := p.knots; !k.candidate[v] && p.layer[v] == Blocked && p.missing[v] <= k.offered[v] {
+	if k := p.knots; !k.candidate[v] && p.missing[v] <= k.offered[v] {
 		k.candidate[v] = true
 		k.candidates = append(k.candidates, v)
 	}

@@ -114,7 +114,7 @@ func layersByDefinition(g *Graph) []int {
 					all = false
 				}
 			}
-			if met := all && !node.hasNeed || node.hasNeed && weight >= node.need; layer[v] != Blocked && (!met || node.excluded) {
+			if met := all && !node.hasNeed || node.hasNeed && weight >= node.need; layer[v] != Blocked && (!met || slices.Contains(g.excluded, v)) {
 				moved = true
 				if layer[v]++; layer[v] > g.Len() {
 					layer[v] = Blocked

@@ -34,6 +34,9 @@ type Pipeline[In, Out any] struct {
 // one, after writing the items before it. A panic, or the end of ctx, stops it
 // at once. Run then cancels the stages' context, and returns when no stage is running.
 func (p Pipeline[In, Out]) Run(ctx context.Context, pool *Pool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	pool = pool.orCurrent(ctx)
 	if p.Slots <= 0 {
 		p.Slots = 32 * pool.limit[p.Priority]
@@ -42,6 +45,11 @@ func (p Pipeline[In, Out]) Run(ctx context.Context, pool *Pool) error {
 	f.wake.L = &f.mu
 	f.ctx, f.cancel = context.WithCancel(ctx)
 	defer f.cancel()
+	defer context.AfterFunc(ctx, func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.stop(ctx.Err())
+	})()
 	Block(ctx, func() {
 		f.started = 1
 		f.drivers.Go(func() { f.drive(false) })
@@ -116,14 +124,18 @@ func (f *stream[In, Out]) drive(summoned bool) {
 	if summoned {
 		f.standBy()
 	}
-	for f.isLive() {
+	for !f.stopped {
 		switch {
 		case f.canRead():
 			stage = "read"
-			f.readOne()
+			for f.canRead() && !f.stopped {
+				f.readOne()
+			}
 		case f.canWrite():
 			stage = "write"
-			f.writeOne()
+			for f.canWrite() && !f.stopped {
+				f.writeOne()
+			}
 		case f.canWork():
 			stage = "work"
 			f.workAll(w)
@@ -136,13 +148,6 @@ func (f *stream[In, Out]) drive(summoned bool) {
 		}
 		stage = ""
 	}
-}
-
-func (f *stream[In, Out]) isLive() bool {
-	if err := f.ctx.Err(); err != nil {
-		f.stop(err)
-	}
-	return !f.stopped
 }
 
 func (f *stream[In, Out]) stop(err error) {
@@ -213,7 +218,7 @@ func (f *stream[In, Out]) workAll(w *worker) {
 	f.unlock()
 	w.resume(f.ctx)
 	f.mu.Lock()
-	for f.hasWork() && f.isLive() {
+	for f.hasWork() && !f.stopped {
 		s := &f.slots[f.taken.slot]
 		f.taken.advance(len(f.slots))
 		f.unlock()
@@ -223,7 +228,7 @@ func (f *stream[In, Out]) workAll(w *worker) {
 		if s.err != nil {
 			f.inputEnded, f.itemFailed = true, true
 		}
-		if f.pool.demand.Load()&(normalWaits|highWaits) != 0 {
+		if f.pool.hasQueue() {
 			f.unlock()
 			w.giveWay(f.ctx)
 			f.mu.Lock()
@@ -235,7 +240,10 @@ func (f *stream[In, Out]) workAll(w *worker) {
 
 func (f *stream[In, Out]) writeOne() {
 	s := &f.slots[f.written.slot]
-	err := s.err
+	err := f.ctx.Err() // nothing is written once Run's context has ended
+	if err == nil {
+		err = s.err
+	}
 	if err == nil {
 		f.writing = true
 		f.unlock()

@@ -84,6 +84,8 @@ func (p *Pool) orCurrent(ctx context.Context) *Pool {
 
 func (p *Pool) now() time.Duration { return time.Since(p.epoch) }
 
+func (p *Pool) hasQueue() bool { return p.demand.Load()&(normalWaits|highWaits) != 0 }
+
 // A ticket is a place in the queue for a worker.
 type ticket struct {
 	worker *worker
@@ -161,8 +163,9 @@ func (p *Pool) grant(t *ticket, now time.Duration) {
 	if t.unwatch != nil {
 		t.unwatch()
 	}
+	t.worker.grantedAt.Store(int64(now))
 	if t.worker.pauses == 0 {
-		t.worker.seat(now)
+		t.worker.seat()
 	}
 	t.proceed()
 }

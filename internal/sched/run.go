@@ -91,6 +91,9 @@ func (r *Run) serve(w *worker) {
 		running = int32(noTask)
 		ended   int32
 		ready   []int32
+
+		// Atomic operations would have the loop load these anew for each task.
+		graph, waits, state = r.graph, r.waits, r.state
 	)
 	defer func() {
 		if running != noTask {
@@ -101,7 +104,7 @@ func (r *Run) serve(w *worker) {
 		r.leave()
 	}()
 	for task := int32(noTask); ; {
-		if r.pool.demand.Load()&(normalWaits|highWaits) != 0 {
+		if r.pool.hasQueue() {
 			w.giveWay(r.ctx)
 		}
 		if task == noTask {
@@ -122,14 +125,14 @@ func (r *Run) serve(w *worker) {
 		}
 
 		running = task
-		err := r.graph.node(task).body.call(w, r, task)
+		err := graph.node(task).body.call(w, r, task)
 		running = noTask
 		if err != nil {
 			r.fail(task, err)
 			task = noTask
 			continue
 		}
-		atomic.StoreInt32(&r.state[task], succeeded)
+		atomic.StoreInt32(&state[task], succeeded)
 		ended++
 		if r.watched.Load() {
 			r.mu.Lock()
@@ -138,10 +141,13 @@ func (r *Run) serve(w *worker) {
 		}
 
 		// The first dependent to become ready runs here next, without being queued.
-		dependents := r.graph.dependents.of(task)
+		dependents := graph.dependents.of(task)
+		if len(dependents) > cap(ready) {
+			ready = make([]int32, 0, max(len(dependents), 2*cap(ready)))
+		}
 		task = noTask
 		for _, next := range dependents {
-			if r.waits[next] == 1 || atomic.AddInt32(&r.state[next], -1) == 0 {
+			if waits[next] == 1 || atomic.AddInt32(&state[next], -1) == 0 {
 				if task == noTask {
 					task = next
 				} else {
@@ -169,7 +175,7 @@ func (r *Run) seek(own *lane) int32 {
 				return task
 			}
 		}
-		if r.ctx.Err() != nil || r.pool.demand.Load()&(normalWaits|highWaits) != 0 {
+		if r.ctx.Err() != nil || r.pool.hasQueue() {
 			break
 		}
 		runtime.Gosched()

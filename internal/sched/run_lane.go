@@ -29,13 +29,24 @@ func claimLane(lanes []lane) *lane {
 	return &lanes[0]
 }
 
+// push queues one task or more.
 func (l *lane) push(tasks []int32) {
 	l.mu.Lock()
 	if l.head == len(l.tasks) {
-		l.tasks, l.head = l.tasks[:0], 0
 		l.stocked.Store(true)
 	}
-	l.tasks = append(l.tasks, tasks...)
+	if len(l.tasks)+len(tasks) > cap(l.tasks) {
+		queued := l.tasks[l.head:]
+		if room := 2*len(queued) + len(tasks); room > cap(l.tasks) {
+			l.tasks = make([]int32, 0, max(room, 2*cap(l.tasks), 256))
+		}
+		l.tasks, l.head = append(l.tasks[:0], queued...), 0
+	}
+	if len(tasks) == 1 { // the usual case, spared a call to memmove
+		l.tasks = append(l.tasks, tasks[0])
+	} else {
+		l.tasks = append(l.tasks, tasks...)
+	}
 	l.mu.Unlock()
 }
 

@@ -16,7 +16,7 @@ type worker struct {
 	priority        Priority
 	run             *Run // the run that it serves, if any
 
-	seatedAt atomic.Int64 // on the pool's clock
+	grantedAt atomic.Int64 // when it last left the queue, on the pool's clock
 
 	// Guarded by pool.mu.
 	seated bool // counted as running
@@ -91,7 +91,7 @@ func (w *worker) resume(ctx context.Context) {
 	switch w.pauses--; {
 	case w.pauses > 0:
 	case p.hasRoom(w.priority): // then nothing is queued ahead
-		w.seat(p.now())
+		w.seat()
 		p.dispatch()
 	default:
 		w.queueAndUnlock(ctx, true)
@@ -105,7 +105,7 @@ func (w *worker) giveWay(ctx context.Context) bool {
 	p := w.pool
 	demand := p.demand.Load()
 	outranked := w.priority == Normal && demand&highWaits != 0
-	turnOver := demand&(normalWaits<<w.priority) != 0 && p.now()-time.Duration(w.seatedAt.Load()) >= turn
+	turnOver := demand&(normalWaits<<w.priority) != 0 && p.now()-time.Duration(w.grantedAt.Load()) >= turn
 	if !outranked && !turnOver {
 		return false
 	}
@@ -126,11 +126,10 @@ func (w *worker) queueAndUnlock(ctx context.Context, underway bool) {
 	<-granted
 }
 
-func (w *worker) seat(now time.Duration) {
+func (w *worker) seat() {
 	if !w.seated {
 		w.seated = true
 		w.pool.running[w.priority]++
-		w.seatedAt.Store(int64(now))
 	}
 }
 
