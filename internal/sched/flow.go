@@ -33,6 +33,9 @@ func Add[In, T any](f *Flow[In], name string, task func(ctx context.Context, in 
 	g := &f.graph
 	node := g.add(name, typedBody[In, T](task))
 	g.hasValues = g.hasValues || isValue[T]()
+	if len(g.arcs)+len(deps) > cap(g.arcs) { // append's gentler growth would copy four times as much
+		g.arcs = slices.Grow(g.arcs, len(g.arcs)+len(deps))
+	}
 	for _, dep := range deps {
 		g.arcs = append(g.arcs, arc{g.idOf(dep), node.id})
 	}

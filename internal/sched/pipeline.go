@@ -216,9 +216,11 @@ func (f *stream[In, Out]) readOne() {
 func (f *stream[In, Out]) workAll(w *worker) {
 	f.workers++
 	f.unlock()
-	w.resume(f.ctx)
+	if w.unpause() {
+		w.awaitSeat(f.ctx)
+	}
 	f.mu.Lock()
-	for f.hasWork() && !f.stopped {
+	for f.hasWork() && f.ctx.Err() == nil {
 		s := &f.slots[f.taken.slot]
 		f.taken.advance(len(f.slots))
 		f.unlock()
@@ -228,11 +230,14 @@ func (f *stream[In, Out]) workAll(w *worker) {
 		if s.err != nil {
 			f.inputEnded, f.itemFailed = true, true
 		}
-		if f.pool.hasQueue() {
+		if f.pool.hasQueue() && w.isDue() {
 			f.unlock()
 			w.giveWay(f.ctx)
 			f.mu.Lock()
 		}
+	}
+	if err := f.ctx.Err(); err != nil {
+		f.stop(err)
 	}
 	f.workers--
 	w.pause()

@@ -88,12 +88,11 @@ func (p *Pool) hasQueue() bool { return p.demand.Load()&(normalWaits|highWaits) 
 
 // A ticket is a place in the queue for a worker.
 type ticket struct {
-	worker *worker
-	// underway marks work that continues something already begun.
-	underway bool
-	proceed  func()        // called under the pool's lock
-	place    *list.Element // nil when not queued
-	unwatch  func() bool
+	worker   *worker
+	underway bool // it continues work that has begun
+	place    *list.Element
+	granted  chan struct{} // for a goroutine that waits
+	launch   func()        // or, to start one
 }
 
 // A queue holds the tickets of one priority, oldest first.
@@ -113,27 +112,26 @@ func (q *queue) next(now time.Duration) *ticket {
 	return q.Front().Value.(*ticket)
 }
 
+// force grants t out of turn, if it is still queued.
+func (p *Pool) force(t *ticket) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t.worker.ticket == t {
+		p.grant(t, p.now())
+		p.dispatch()
+	}
+}
+
 // The methods below need p.mu.
 
 func (p *Pool) hasRoom(priority Priority) bool {
 	return p.running[Normal]+p.running[High] < p.limit[High] && p.running[priority] < p.limit[priority]
 }
 
-// request grants t in its turn, or as soon as ctx ends.
-func (p *Pool) request(ctx context.Context, t *ticket) {
+// enqueue gives t a place. The caller then dispatches.
+func (p *Pool) enqueue(t *ticket) {
+	t.worker.ticket = t
 	t.place = p.queues[t.worker.priority].PushBack(t)
-	p.dispatch()
-	if t.place == nil || ctx.Done() == nil {
-		return
-	}
-	t.unwatch = context.AfterFunc(ctx, func() {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if t.place != nil {
-			p.grant(t, p.now())
-			p.dispatch()
-		}
-	})
 }
 
 // dispatch hands out the free workers.
@@ -159,13 +157,14 @@ func (p *Pool) dispatch() {
 
 func (p *Pool) grant(t *ticket, now time.Duration) {
 	p.queues[t.worker.priority].Remove(t.place)
-	t.place = nil
-	if t.unwatch != nil {
-		t.unwatch()
-	}
+	t.worker.ticket = nil
 	t.worker.grantedAt.Store(int64(now))
 	if t.worker.pauses == 0 {
 		t.worker.seat()
 	}
-	t.proceed()
+	if t.launch != nil {
+		t.launch()
+	} else {
+		close(t.granted)
+	}
 }

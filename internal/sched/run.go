@@ -20,8 +20,9 @@ type Run struct {
 	input  any     // a *In
 	values []any   // by task; readable once it has succeeded
 	state  []int32 // by task, atomic: the dependencies left, then succeeded
-	lanes  []lane
+	lanes  atomic.Pointer[lane]
 
+	maxCrew int32
 	crew    atomic.Int32 // workers that are serving the run or queued to
 	watched atomic.Bool  // whether watchers is in use
 
@@ -51,15 +52,15 @@ func (g *taskGraph) start(ctx context.Context, pool *Pool, priority Priority, in
 	if g.hasValues {
 		r.values = make([]any, g.size)
 	}
-	r.lanes = make([]lane, min(pool.limit[priority], int(r.size)))
-	r.lanes[0].push(r.roots)
+	r.maxCrew = int32(min(pool.limit[priority], int(r.size)))
+	r.lanes.Store(newLane(r.roots))
 	r.recruit()
 	return r
 }
 
 // recruit asks the pool for one more worker, unless the run has all it can use.
 func (r *Run) recruit() {
-	for crew := r.crew.Load(); int(crew) < len(r.lanes); crew = r.crew.Load() {
+	for crew := r.crew.Load(); crew < r.maxCrew; crew = r.crew.Load() {
 		if r.crew.CompareAndSwap(crew, crew+1) {
 			w := &worker{Context: r.ctx, pool: r.pool, priority: r.priority, run: r}
 			w.start(false, func() { r.serve(w) })
@@ -76,8 +77,8 @@ func (r *Run) leave() {
 }
 
 func (r *Run) recruitIfReady() {
-	for i := range r.lanes {
-		if r.lanes[i].stocked.Load() && r.ctx.Err() == nil {
+	for l := r.lanes.Load(); l != nil; l = l.next {
+		if l.isStocked() && r.ctx.Err() == nil {
 			r.recruit()
 			return
 		}
@@ -87,13 +88,12 @@ func (r *Run) recruitIfReady() {
 // serve runs tasks until none is ready. A panic ends it too, and a fresh worker takes over.
 func (r *Run) serve(w *worker) {
 	var (
-		own     = claimLane(r.lanes)
+		own     = r.claimLane()
 		running = int32(noTask)
 		ended   int32
-		ready   []int32
 
 		// Atomic operations would have the loop load these anew for each task.
-		graph, waits, state = r.graph, r.waits, r.state
+		pool, graph, waits, state = r.pool, r.graph, r.waits, r.state
 	)
 	defer func() {
 		if running != noTask {
@@ -104,7 +104,11 @@ func (r *Run) serve(w *worker) {
 		r.leave()
 	}()
 	for task := int32(noTask); ; {
-		if r.pool.hasQueue() {
+		if pool.hasQueue() && w.isDue() {
+			if task != noTask { // let the rest of the crew have it meanwhile
+				own.publish(append(own.reserve(1), task))
+				task = noTask
+			}
 			w.giveWay(r.ctx)
 		}
 		if task == noTask {
@@ -117,13 +121,14 @@ func (r *Run) serve(w *worker) {
 				return
 			}
 		}
-		if int(r.crew.Load()) < len(r.lanes) && own.stocked.Load() {
+		if r.crew.Load() < r.maxCrew && own.isStocked() {
 			r.recruit()
 		}
 		if r.ctx.Err() != nil {
 			return
 		}
 
+		dependents := graph.dependents.of(task)
 		running = task
 		err := graph.node(task).body.call(w, r, task)
 		running = noTask
@@ -141,11 +146,11 @@ func (r *Run) serve(w *worker) {
 		}
 
 		// The first dependent to become ready runs here next, without being queued.
-		dependents := graph.dependents.of(task)
-		if len(dependents) > cap(ready) {
-			ready = make([]int32, 0, max(len(dependents), 2*cap(ready)))
-		}
 		task = noTask
+		var ready []int32
+		if len(dependents) > 1 {
+			ready = own.reserve(len(dependents) - 1)
+		}
 		for _, next := range dependents {
 			if waits[next] == 1 || atomic.AddInt32(&state[next], -1) == 0 {
 				if task == noTask {
@@ -155,10 +160,7 @@ func (r *Run) serve(w *worker) {
 				}
 			}
 		}
-		if len(ready) > 0 {
-			own.push(ready)
-			ready = ready[:0]
-		}
+		own.publish(ready)
 	}
 }
 
@@ -169,8 +171,8 @@ const patience = 200
 // seek steals a task from another lane.
 func (r *Run) seek(own *lane) int32 {
 	for range patience {
-		for i := range r.lanes {
-			if task := own.steal(&r.lanes[i]); task != noTask {
+		for victim := r.lanes.Load(); victim != nil; victim = victim.next {
+			if task := own.steal(victim); task != noTask {
 				r.recruitIfReady()
 				return task
 			}

@@ -1,88 +1,101 @@
 package sched
 
-import (
-	"slices"
-	"sync"
-	"sync/atomic"
-)
+import "sync/atomic"
 
 type cacheLinePad [64]byte
 
-// A lane queues ready tasks, oldest first. Each worker of a run has its own, so
-// that its lock is seldom contended, and steals from the others when it runs dry.
+// A lane queues a run's ready tasks, oldest first, without locks. Only the
+// worker that has claimed it adds to it; any worker may take from it.
 type lane struct {
-	mu      sync.Mutex
-	tasks   []int32
-	head    int
-	stocked atomic.Bool // head < len(tasks)
+	current atomic.Pointer[segment]
 	claimed atomic.Bool
-	_       cacheLinePad
+	next    *lane // the run's lanes form a list
 }
 
-// claimLane prefers a lane that is not in use. Sharing one is only slower.
-func claimLane(lanes []lane) *lane {
-	for i := range lanes {
-		if lanes[i].claimed.CompareAndSwap(false, true) {
-			return &lanes[i]
-		}
-	}
-	return &lanes[0]
+// A segment is a lane's buffer. No place in it is written twice, so tasks that
+// have been taken can be read at leisure. A full segment is replaced.
+type segment struct {
+	tasks      []int32
+	head, tail atomic.Int32
+	_          cacheLinePad
 }
 
-// push queues one task or more.
-func (l *lane) push(tasks []int32) {
-	l.mu.Lock()
-	if l.head == len(l.tasks) {
-		l.stocked.Store(true)
-	}
-	if len(l.tasks)+len(tasks) > cap(l.tasks) {
-		queued := l.tasks[l.head:]
-		if room := 2*len(queued) + len(tasks); room > cap(l.tasks) {
-			l.tasks = make([]int32, 0, max(room, 2*cap(l.tasks), 256))
+// newLane returns a lane of the given tasks, which it does not change.
+func newLane(tasks []int32) *lane {
+	l, s := new(lane), &segment{tasks: tasks}
+	s.tail.Store(int32(len(tasks)))
+	l.current.Store(s)
+	return l
+}
+
+// claimLane returns a lane that no other worker adds to.
+func (r *Run) claimLane() *lane {
+	for {
+		first := r.lanes.Load()
+		for l := first; l != nil; l = l.next {
+			if l.claimed.CompareAndSwap(false, true) {
+				return l
+			}
 		}
-		l.tasks, l.head = append(l.tasks[:0], queued...), 0
+		spare := newLane(nil)
+		spare.next = first
+		r.lanes.CompareAndSwap(first, spare)
 	}
-	if len(tasks) == 1 { // the usual case, spared a call to memmove
-		l.tasks = append(l.tasks, tasks[0])
-	} else {
-		l.tasks = append(l.tasks, tasks...)
+}
+
+func (l *lane) isStocked() bool {
+	s := l.current.Load()
+	return s.head.Load() < s.tail.Load()
+}
+
+// reserve returns an empty slice with room for count tasks. They are queued once passed to publish.
+func (l *lane) reserve(count int) []int32 {
+	s := l.current.Load()
+	if tail := s.tail.Load(); int(tail)+count <= len(s.tasks) {
+		return s.tasks[tail:tail]
 	}
-	l.mu.Unlock()
+	return l.grow(count)
+}
+
+func (l *lane) grow(count int) []int32 {
+	old := l.current.Load()
+	queued := old.tasks[old.head.Swap(old.tail.Load()):old.tail.Load()]
+	s := &segment{tasks: make([]int32, 2*len(queued)+count+min(2*len(old.tasks)+64, 4096))}
+	s.tail.Store(int32(copy(s.tasks, queued)))
+	l.current.Store(s)
+	return s.tasks[len(queued):len(queued)]
+}
+
+func (l *lane) publish(reserved []int32) {
+	if len(reserved) > 0 {
+		l.current.Load().tail.Add(int32(len(reserved)))
+	}
 }
 
 func (l *lane) pop() int32 {
-	task := int32(noTask)
-	l.mu.Lock()
-	if l.head < len(l.tasks) {
-		task = l.tasks[l.head]
-		l.drop(1)
+	for s := l.current.Load(); ; {
+		head := s.head.Load()
+		if head == s.tail.Load() {
+			return noTask
+		}
+		if s.head.CompareAndSwap(head, head+1) {
+			return s.tasks[head]
+		}
 	}
-	l.mu.Unlock()
-	return task
 }
 
 // steal takes the older half of the victim's tasks: it returns one and queues the rest.
 func (l *lane) steal(victim *lane) int32 {
-	if !victim.stocked.Load() {
-		return noTask
-	}
-	victim.mu.Lock()
-	count := (len(victim.tasks) - victim.head + 1) / 2
-	if count == 0 {
-		victim.mu.Unlock()
-		return noTask
-	}
-	task, rest := victim.tasks[victim.head], slices.Clone(victim.tasks[victim.head+1:victim.head+count])
-	victim.drop(count)
-	victim.mu.Unlock()
-	if len(rest) > 0 {
-		l.push(rest)
-	}
-	return task
-}
-
-func (l *lane) drop(count int) {
-	if l.head += count; l.head == len(l.tasks) {
-		l.stocked.Store(false)
+	for s := victim.current.Load(); ; {
+		head := s.head.Load()
+		count := (s.tail.Load() - head + 1) / 2
+		if count == 0 {
+			return noTask
+		}
+		if s.head.CompareAndSwap(head, head+count) {
+			rest := s.tasks[head+1 : head+count]
+			l.publish(append(l.reserve(len(rest)), rest...))
+			return s.tasks[head]
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,6 +14,7 @@ type Results struct {
 	state    []int32
 	failures []*TaskError
 	complete bool
+	cutOff   error // why tasks are unfinished
 }
 
 // Wait returns the results when all tasks have ended or, at once, when the
@@ -20,8 +22,8 @@ type Results struct {
 // does not wait for those still running to notice.
 func (r *Run) Wait(ctx context.Context) *Results {
 	r.waitFor(ctx, nil)
+	results := &Results{run: r, state: r.state, complete: r.left.Load() == 0, cutOff: cmp.Or(r.ctx.Err(), ctx.Err())}
 	r.stop()
-	results := &Results{run: r, state: r.state, complete: r.left.Load() == 0}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	results.failures = slices.Clone(r.failures)
@@ -64,20 +66,17 @@ func (t Task[T]) Await(ctx context.Context, r *Run) (T, error) {
 		r.mu.Lock()
 	}
 	defer r.mu.Unlock()
-	if ctx.Err() == nil {
-		ctx = r.ctx
-	}
-	return t.outcome(r, r.state, r.failures, ctx.Err())
+	return t.outcome(r, r.state, r.failures, cmp.Or(ctx.Err(), r.ctx.Err()))
 }
 
 // Result returns the result of t. An error is a [*CycleError], or a [*TaskError]
 // that names the task that failed: t, or one it depends on. If t is unfinished,
 // it names t and wraps the context's error.
 func (t Task[T]) Result(results *Results) (T, error) {
-	return t.outcome(results.run, results.state, results.failures, results.run.ctx.Err())
+	return t.outcome(results.run, results.state, results.failures, results.cutOff)
 }
 
-func (t Task[T]) outcome(r *Run, state []int32, failures []*TaskError, interruption error) (T, error) {
+func (t Task[T]) outcome(r *Run, state []int32, failures []*TaskError, cutOff error) (T, error) {
 	var zero T
 	switch id := r.graph.idOf(t); {
 	case r.graph.cycle != nil:
@@ -89,7 +88,7 @@ func (t Task[T]) outcome(r *Run, state []int32, failures []*TaskError, interrupt
 	case r.waits[id] == notNeeded:
 		return zero, &TaskError{t.node.name, ErrNotNeeded}
 	default:
-		return zero, &TaskError{t.node.name, interruption}
+		return zero, &TaskError{t.node.name, cutOff}
 	}
 }
 
