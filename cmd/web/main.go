@@ -39,10 +39,12 @@ Examples:
 Exit codes: 0 done; 1 the answer is no (an error finding, no plan, an invalid plan); 2 bad input.`
 
 type commandLine struct {
+	Serve     serveCommand     `cmd:"" default:"withargs" help:"Run the web app. This is the default."`
 	Check     checkCommand     `cmd:"" help:"Report a catalog's cycles, other findings, layers and metrics."`
 	Plan      planCommand      `cmd:"" help:"Find the best semester plan."`
 	Verify    verifyCommand    `cmd:"" help:"List a plan's problems and audit it against its programs."`
 	Orderings orderingsCommand `cmd:"" help:"Count and list the valid orders of taking courses one at a time."`
+	Graph     graphCommand     `cmd:"" help:"Draw the prerequisites of a course, subject, program or plan."`
 	Import    importCommand    `cmd:"" help:"Store a catalog for the web app, also while that is running."`
 	Export    exportCommand    `cmd:"" help:"Write a stored catalog to a file."`
 

@@ -11,11 +11,8 @@ import (
 
 func printSchedule(term *terminal, s *plan.Schedule) {
 	switch {
-	case s.Status == plan.Infeasible:
-		term.line("There is no plan. ", s.Conflict.Message)
-		return
-	case s.Status == plan.Unknown:
-		term.line("The search stopped before it found a plan, or proved that there is none. Try a longer --time-limit.")
+	case !hasPlan(s):
+		term.line(noPlanInWords(s))
 		return
 	case len(s.Terms) == 0:
 		term.line("There is nothing left to take.")
@@ -28,6 +25,13 @@ func printSchedule(term *terminal, s *plan.Schedule) {
 	printTerms(term, s.Terms)
 	printRequirements(term, s)
 	printAssumptions(term, s.Assumes)
+}
+
+func noPlanInWords(s *plan.Schedule) string {
+	if s.Status == plan.Infeasible {
+		return "There is no plan. " + s.Conflict.Message
+	}
+	return "The search stopped before it found a plan, or proved that there is none. Try a longer --time-limit."
 }
 
 func totalsInWords(totals plan.Totals) string {
@@ -45,7 +49,7 @@ func gapInWords(s *plan.Schedule) string {
 		case measure == plan.Credits && s.Bounds.Credits < s.Totals.Credits:
 			return ": the credits cannot go below " + s.Bounds.Credits.String()
 		case measure == plan.Peak && s.Bounds.Peak < s.Totals.Peak:
-			return ": the heaviest term cannot go below " + s.Bounds.Peak.Words()
+			return ": a plan with a lighter heaviest term may exist"
 		}
 	}
 	return ""

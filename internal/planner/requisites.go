@@ -2,6 +2,7 @@ package planner
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"termwise/internal/catalog"
@@ -66,4 +67,42 @@ func CodesOf(cat *catalog.Catalog, ids []catalog.ID) []string {
 		codes[i] = cat.Course(id).Code
 	}
 	return codes
+}
+
+// widestOwnPool is the size past which a pool is a distribution requirement, and not a program's own courses.
+const widestOwnPool = 60
+
+// ProgramCourses lists, in order, the courses that a program names, those of its narrower pools, and
+// all that the named ones cannot do without.
+func ProgramCourses(cat *catalog.Catalog, program *catalog.Program) []catalog.ID {
+	chosen := map[catalog.ID]bool{}
+	var choose func(r *rule.Rule)
+	choose = func(r *rule.Rule) {
+		if r.IsAll() {
+			for _, part := range r.Parts {
+				choose(part)
+			}
+		}
+		if r == nil || r.Kind != rule.KindCourse {
+			return
+		}
+		if id, known := cat.Lookup(r.Code); known && !chosen[id] {
+			chosen[id] = true
+			choose(cat.Course(id).Prerequisites)
+			choose(cat.Course(id).Corequisites)
+		}
+	}
+	ids := []catalog.ID{}
+	for _, requirement := range program.Requirements {
+		for leaf := range requirement.Rule.Leaves() {
+			if choose(leaf); len(leaf.Pool.From) > 0 && !leaf.AtMost {
+				if members := cat.Members(leaf.Pool); len(members) <= widestOwnPool {
+					ids = append(ids, members...)
+				}
+			}
+		}
+	}
+	ids = slices.AppendSeq(ids, maps.Keys(chosen))
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

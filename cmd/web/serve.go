@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+
+	"termwise/internal/app"
+	"termwise/web"
+)
+
+type serveCommand struct {
+	dataFlags
+	Addr string   `default:"127.0.0.1:8080" help:"Where to listen. Port 0 picks a free one."`
+	Host []string `placeholder:"NAME" help:"Host names to answer to, besides localhost and IP addresses."`
+}
+
+func (c *serveCommand) Run(ctx context.Context, term *terminal) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Addr)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --addr, as in --addr 127.0.0.1:8081", err)
+	}
+	defer listener.Close()
+	return c.withApp(ctx, func(a *app.App) error {
+		if err := a.InstallDemo(ctx); err != nil {
+			return err
+		}
+		term.line("Termwise is at http://", listener.Addr().String(), ", with its data in ", c.Data, ". Ctrl+C stops it.")
+		if err := term.flush(); err != nil {
+			return err
+		}
+		return web.Serve(ctx, listener, a, web.Options{Hosts: c.Host, Log: slog.New(slog.NewTextHandler(term.errs, nil))})
+	})
+}

@@ -1,0 +1,131 @@
+package draw_test
+
+import (
+	"encoding/xml"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"termwise/internal/catalog"
+	"termwise/internal/planner"
+	"termwise/internal/planner/draw"
+	"termwise/internal/planner/plan"
+	"termwise/internal/sheet/sheettest"
+)
+
+func overview(t *testing.T, csv string) *draw.Diagram {
+	t.Helper()
+	cat := sheettest.Catalog(t, csv)
+	return draw.Overview(cat, planner.Check(cat))
+}
+
+// edgesInWords writes "~" for a corequisite, "?" for an optional edge, "!" for the critical path and "@" for a cycle.
+func edgesInWords(d *draw.Diagram) string {
+	var words []string
+	for _, e := range d.Edges {
+		marks := ""
+		for i, has := range []bool{e.Corequisite, e.Optional, e.Critical, e.InCycle} {
+			if has {
+				marks += string("~?!@"[i])
+			}
+		}
+		words = append(words, d.Nodes[e.From].Label+">"+d.Nodes[e.To].Label+marks)
+	}
+	slices.Sort(words)
+	return strings.Join(words, " ")
+}
+
+func TestEdges(t *testing.T) {
+	for name, tt := range map[string]struct{ csv, want string }{
+		"a redundant edge is hidden":   {"code,prerequisites\nA1,\nA2,A1\nA3,A1 and A2", "A1>A2! A2>A3!"},
+		"a choice has a shared joint":  {"code,prerequisites\nA1,\nB1,\nX1,A1 or B1\nX2,B1 or A1", "A1>or! B1>or or>X1! or>X2"},
+		"a choice goes the quick way":  {"code,prerequisites\nA1,\nA2,A1\nB1,\nX1,A2 or B1\nX2,X1", "A1>A2 A2>or B1>or! X1>X2! or>X1!"},
+		"a way out of view is flagged": {"code,prerequisites\nA1,\nX1,A1 or ELSE 1", "A1>X1?"},
+		"partners have one edge":       {"code,corequisites\nA1,L1\nL1,A1", "L1>A1~!"},
+		"a course that needs itself":   {"code,prerequisites\nA1,A1", "A1>A1@"},
+	} {
+		t.Run(name, func(t *testing.T) { assert.Equal(t, tt.want, edgesInWords(overview(t, tt.csv))) })
+	}
+}
+
+func TestAPlanShowsTheChoicesThatItMade(t *testing.T) {
+	cat := sheettest.Catalog(t, "code,prerequisites\nA1,\nB1,\nX1,A1 or B1")
+	d := draw.Plan(planner.Newcomer(cat), []plan.Placement{{Course: 1, Term: 0}, {Course: 2, Term: 2}, {Course: 0, Term: 2}})
+	assert.Equal(t, "B1>X1!", edgesInWords(d))
+	require.Len(t, d.Headings, 3)
+	assert.Equal(t, d.Headings[2].At.X, d.Nodes[1].Middle().X)
+}
+
+func TestAHugeCatalogOpensOnItsBusiestCourse(t *testing.T) {
+	var csv strings.Builder
+	csv.WriteString("code,prerequisites\nA1,\nHUB1,A1\n")
+	for i := range 500 {
+		fmt.Fprintf(&csv, "X%d,HUB1\n", i)
+	}
+	d := overview(t, csv.String())
+	assert.Less(t, len(d.Nodes), 60)
+	assert.Equal(t, 502, len(d.Nodes)+d.Omitted)
+	assert.True(t, d.Nodes[1].Focus)
+}
+
+func TestNothingOverlapsANode(t *testing.T) {
+	const size = 25
+	for seed := range uint64(100) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		code := func() string { return fmt.Sprint("C", random.IntN(size)) }
+		csv := "code,prerequisites,corequisites\n"
+		var placements []plan.Placement
+		for i := range size {
+			rules := []string{"", "", "", code(), code() + " or " + code(), code() + " or (" + code() + " and " + code() + ")"}
+			csv += fmt.Sprintf("C%d,%s,%s\n", i, rules[random.IntN(6)], rules[random.IntN(4)])
+			placements = append(placements, plan.Placement{Course: catalog.ID(i), Term: random.IntN(6)})
+		}
+		cat := sheettest.Catalog(t, csv)
+		for _, d := range []*draw.Diagram{draw.Overview(cat, planner.Check(cat)), draw.Plan(planner.Newcomer(cat), placements)} {
+			require.Empty(t, overlap(d), "seed %d", seed)
+		}
+	}
+}
+
+// overlap names something in a node's way. A Bézier curve stays within the box of its points.
+func overlap(d *draw.Diagram) string {
+	for i, n := range d.Nodes {
+		hits := func(left, top, right, bottom float64) bool {
+			return left < n.X+n.Width && n.X < right && top < n.Y+n.Height && n.Y < bottom
+		}
+		if n.X < 0 || n.Y < 0 || n.X+n.Width > d.Width || n.Y+n.Height > d.Height {
+			return n.Label + " is outside"
+		}
+		for _, m := range d.Nodes[:i] {
+			if hits(m.X, m.Y, m.X+m.Width, m.Y+m.Height) {
+				return n.Label + " is under " + m.Label
+			}
+		}
+		for _, e := range d.Edges {
+			for c := e.Curve; len(c) >= 4; c = c[3:] {
+				if hits(min(c[0].X, c[1].X, c[3].X), min(c[0].Y, c[3].Y), max(c[0].X, c[1].X, c[3].X), max(c[0].Y, c[3].Y)) {
+					return n.Label + " is under " + e.Path()
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func TestTextStaysText(t *testing.T) {
+	d := overview(t, "code,title\nA1,\"<b>&\"\"\\\x01\"")
+	var svg, dot strings.Builder
+	require.NoError(t, d.WriteSVG(&svg))
+	var read struct {
+		Lines []string `xml:"g>text"`
+	}
+	require.NoError(t, xml.Unmarshal([]byte(svg.String()), &read))
+	assert.Equal(t, `<b>&"\`, strings.TrimSpace(read.Lines[1]))
+	require.NoError(t, d.WriteDOT(&dot))
+	assert.Contains(t, dot.String(), `label="A1\n<b>&amp;\"\\`)
+}

@@ -1,0 +1,131 @@
+package draw
+
+import (
+	"cmp"
+	"slices"
+
+	"termwise/internal/catalog"
+	"termwise/internal/catalog/rule"
+	"termwise/internal/planner"
+	"termwise/internal/planner/plan"
+)
+
+// The most courses in one picture.
+const (
+	mostCourses    = 125
+	mostNeighbours = 24 // on each side
+)
+
+// Neighbourhood shows what a course needs and what it unlocks, the nearest first.
+func Neighbourhood(cat *catalog.Catalog, report *planner.CheckReport, id catalog.ID) *Diagram {
+	needs := reach(id, func(id catalog.ID) []catalog.ID { return planner.Requisites(cat, id) })
+	unlocks := reach(id, report.Unlocks)
+	d := Courses(cat, report, slices.Concat(needs[:min(len(needs), 1+mostNeighbours)], unlocks[:min(len(unlocks), 1+mostNeighbours)]))
+	d.Omitted = len(distinct(cat, slices.Concat(needs, unlocks)))
+	for i := range d.Nodes {
+		if node := &d.Nodes[i]; !node.Joint() {
+			node.Focus = cat.Twins(node.Course)[0] == cat.Twins(id)[0]
+			d.Omitted--
+		}
+	}
+	return d
+}
+
+// reach lists a course and all that next leads to from it, the nearest first.
+func reach(from catalog.ID, next func(catalog.ID) []catalog.ID) []catalog.ID {
+	found, seen := []catalog.ID{from}, map[catalog.ID]bool{from: true}
+	for i := 0; i < len(found); i++ {
+		for _, id := range next(found[i]) {
+			if !seen[id] {
+				seen[id], found = true, append(found, id)
+			}
+		}
+	}
+	return found
+}
+
+// Subject shows the courses of one subject, such as "CS".
+func Subject(cat *catalog.Catalog, report *planner.CheckReport, subject string) *Diagram {
+	var ids []catalog.ID
+	for i, key := 0, rule.Key(subject); i < len(cat.Courses); i++ {
+		if rule.Key(cat.Courses[i].Subject()) == key {
+			ids = append(ids, catalog.ID(i))
+		}
+	}
+	return Courses(cat, report, ids)
+}
+
+// Program shows the courses of a program.
+func Program(cat *catalog.Catalog, report *planner.CheckReport, program *catalog.Program) *Diagram {
+	return Courses(cat, report, planner.ProgramCourses(cat, program))
+}
+
+// Overview shows a small catalog whole and, of a large one, the surroundings of the course that unlocks the most.
+func Overview(cat *catalog.Catalog, report *planner.CheckReport) *Diagram {
+	ids := make([]catalog.ID, len(cat.Courses))
+	for i := range ids {
+		ids[i] = catalog.ID(i)
+	}
+	if len(ids) <= mostCourses {
+		return Courses(cat, report, ids)
+	}
+	d := Neighbourhood(cat, report, slices.MaxFunc(ids, func(a, b catalog.ID) int { return len(report.Unlocks(a)) - len(report.Unlocks(b)) }))
+	d.Omitted = len(ids) - len(slices.DeleteFunc(slices.Clone(d.Nodes), func(n Node) bool { return n.Joint() }))
+	return d
+}
+
+// Courses shows any courses with the requisites among them. Of too many, it keeps those that hold up the most.
+func Courses(cat *catalog.Catalog, report *planner.CheckReport, ids []catalog.ID) *Diagram {
+	ids = distinct(cat, ids)
+	omitted := max(len(ids)-mostCourses, 0)
+	if omitted > 0 {
+		metrics := planner.MetricsOf(cat, ids)
+		slices.SortStableFunc(ids, func(a, b catalog.ID) int {
+			first, _ := metrics.Of(a)
+			second, _ := metrics.Of(b)
+			return cmp.Compare(second.Complexity, first.Complexity)
+		})
+	}
+	b := newBuilder(cat, slices.Sorted(slices.Values(ids[:len(ids)-omitted])))
+	b.Omitted = omitted
+	b.linkRequisites()
+	b.hideRedundant()
+	b.markCycles(report)
+	b.rank(report)
+	b.markCritical()
+	b.layOut(b.parts())
+	return b.Diagram
+}
+
+// distinct keeps the first of the rows that are one course.
+func distinct(cat *catalog.Catalog, ids []catalog.ID) []catalog.ID {
+	seen := map[catalog.ID]bool{}
+	return slices.DeleteFunc(slices.Clone(ids), func(id catalog.ID) bool {
+		first := cat.Twins(id)[0]
+		again := seen[first]
+		seen[first] = true
+		return again
+	})
+}
+
+// Plan shows a plan with its terms as columns. Its choices are made, so it has no joints.
+func Plan(kase *plan.Case, placements []plan.Placement) *Diagram {
+	placements = slices.SortedStableFunc(slices.Values(placements), func(a, b plan.Placement) int { return a.Term - b.Term })
+	ids, terms := make([]catalog.ID, len(placements)), 0
+	for i, placement := range placements {
+		ids[i], terms = placement.Course, placement.Term+1
+	}
+	b := newBuilder(kase.Catalog, ids)
+	all := make([]int, len(ids))
+	for i, placement := range placements {
+		all[i], b.Nodes[i].column = i, placement.Term
+	}
+	b.linkPlanned(kase)
+	b.hideRedundant()
+	b.markCritical()
+	for term := range terms {
+		b.Headings = append(b.Headings, Heading{Text: kase.TermName(term)})
+	}
+	b.layOut([][]int{all})
+	return b.Diagram
+}
