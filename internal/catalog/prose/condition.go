@@ -32,6 +32,15 @@ func (p *passage) condition(words tokens) *rule.Rule {
 	if words[0].has(restricted) && len(words) > 1 && !words[:1].says("restriction", "restrictions", "open to", "available to") {
 		text = "restricted to " + p.source(words[1:])
 	}
+	if last := len(words) - 1; words[last:].says("requirement", "requirements") && !words.holds(course|quantity|negation) {
+		// "Satisfaction of the writing requirements" is the "writing requirement".
+		if first := words.skip(0, filler); first < last {
+			if words[first].value == "satisfaction" {
+				first = min(words.skip(first+1, filler), last)
+			}
+			return rule.Condition(strings.TrimSuffix(p.source(words[first:]), "s"))
+		}
+	}
 	if row := p.titled(text); row != nil {
 		if row.title != text {
 			p.doubt("%s was read as %s, which has that title.", quote(text), row.code)

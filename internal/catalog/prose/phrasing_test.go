@@ -92,6 +92,8 @@ var phrasing = map[string]string{
 		GEO 101. GEO 300 and 301 may not be taken concurrently. => GEO 101 and "GEO 300 and 301 may not be taken concurrently" ?
 		GEO 300 requires GEO 101                               => GEO 101
 		GEO 101 or GEO 300.                                    => GEO 101 ?
+		satisfaction of the writing requirements. See the chart. => "writing requirement"
+		GEO 101. This course is needed to register in GEO 301. => GEO 101 and "This course is needed to register in GEO 301" ?
 		a CGPA of 3.0                                          => "CGPA of 3.0"
 		MATH 150 or a placement score of 300 or higher         => MATH 150 or "placement score of 300 or higher"
 		GEO 101. May be waived for transfers.                  => GEO 101 or "May be waived for transfers"
@@ -116,6 +118,7 @@ var phrasing = map[string]string{
 		Students who have completed GEO 300 may not take GEO 101. => "Students who have completed GEO 300 may not take GEO 101" ?
 		Not open to students who have not completed GEO 101.   => "Not open to students who have not completed GEO 101" ?
 		Credit granted for only one of: GEO 300, GEO 301       => <anti GEO 301>
+		Antirequisite: may not be taken after a C or better in GEO 301 => <not after GEO 301> ?
 		Cross-listed with ART 300. GEO 101 required.           => GEO 101 <same ART 300>`,
 	"two readings": `
 		GEO 101 and GEO 102 or ART 101                         => GEO 101 and (GEO 102 or ART 101) ?

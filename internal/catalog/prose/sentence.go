@@ -37,6 +37,8 @@ func (p *passage) sentences(ts tokens, cell role) {
 func (p *passage) sentence(ts tokens, heading role, labelled bool) {
 	switch {
 	case heading&advice != 0:
+	case heading&excluded != 0 && isExclusion(ts) && ts.has(afterwards) && p.exclusion(ts):
+		// The sentence says which way it holds, whatever its label.
 	case heading&(excluded|equivalent) != 0:
 		p.list(&p.reading.Antirequisites, ts, "excluded: ")
 	case heading&crossListed != 0 && (unknownWords(ts) > 0 || ts.has(except|negation)):
@@ -112,7 +114,7 @@ func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 	ts = p.withoutCeilings(ts)
 	leaves := ts.leaves()
 	var asked *rule.Rule
-	switch unknown := unknownWords(ts); {
+	switch {
 	case len(*target) > 0 && len(leaves) == 0 && ts.has(may) && ts.has(enrol) && ts.has(consent) && !ts.has(must|negation) && !ts.says("only"):
 		// "Others may enroll by permission" softens the sentence before it.
 		last := &(*target)[len(*target)-1]
@@ -122,8 +124,9 @@ func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 		return
 	case ts.has(loosening) && len(*target) > 0 && !labelled && !ts.has(negation):
 		asked, leaves, alternative = rule.Condition(p.source(ts)), nil, true
-	case len(leaves) > 0 && !labelled && !alternative && p.read > 0 && (unknown > 2 || ts.has(negation|substitute|earlierOnly) ||
-		ts.holds(course) && (ts.has(may) && !ts.has(timing) || unknown > 0 && (ts.has(thisCourse|topic) || slices.ContainsFunc(leaves, p.isOwn)))):
+	case p.read > 0 && !labelled && len(leaves) == 0 && ts.at(0, pointer):
+		return
+	case len(leaves) > 0 && !labelled && !alternative && p.read > 0 && p.isCommentary(ts):
 		asked, leaves = rule.Condition(p.source(ts)), nil
 		p.doubt(notUnderstood, quote(p.source(ts)))
 	default:
@@ -136,6 +139,22 @@ func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 	if asked != nil {
 		*target = append(*target, asked)
 	}
+}
+
+// isCommentary reports whether a sentence after the first only speaks of the courses that it names.
+func (p *passage) isCommentary(ts tokens) bool {
+	unknown, named := unknownWords(ts), ts.index(course)
+	switch {
+	case unknown > 2 || ts.has(negation|substitute|earlierOnly):
+		return true
+	case !ts.holds(course):
+		return false
+	case ts.has(may) && !ts.has(timing), ts.at(ts.skip(0, filler), including):
+		return true
+	case named > 0 && ts[ts.since(named, thisCourse):named].has(enrol) && ts[:named].has(thisCourse):
+		return true // "This course is needed to register in A"
+	}
+	return unknown > 0 && (ts.has(thisCourse|topic) || slices.ContainsFunc(ts.leaves(), p.isOwn))
 }
 
 // withoutCeilings quotes "no more than 6 credits of A, B may count", whose courses are no requisites.

@@ -48,6 +48,7 @@ const (
 	substitute
 	loosening
 	aside
+	pointer
 
 	// Words of quantities.
 	number
@@ -148,6 +149,7 @@ var phrases = []struct {
 	{negation, "may not be taken concurrently with|cannot be taken concurrently with"},
 	{aside, "fee|fees|be repeated|repeatable|offered in|offered every|offered fall|offered spring|offered annually|typically offered|" +
 		"pass / fail|graded|grading|attributes"},
+	{pointer, "see|please see|please refer|refer to|for more information|for details|please visit"},
 	{formerly, "formerly|previously numbered|previously offered as|formerly known as|was"},
 
 	{article | filler, "a|an|any|another"},
@@ -174,7 +176,7 @@ var phrases = []struct {
 		"placement|score|exam|examination|test|gpa|cgpa|udgpa|wam|average|grade point|standing|status|freshman|freshmen|frosh|fr|first year|" +
 		"undergraduate|undergraduates|undergrad|undergrads|doctoral|phd|ph . d|ph . d .|masters|master|bachelor|mba|diploma|certificate|cohort|" +
 		"high school|secondary school|gcse|hsc|vce|atar|sat|act|toefl|ielts|aleks|experience|knowledge|familiarity|" +
-		"proficiency|fluency|background|ability|maturity|satisfaction|criminal record|record check|override|vary|varies|candidacy|" +
+		"proficiency|fluency|background|ability|maturity|satisfaction|requirement|criminal record|record check|override|vary|varies|candidacy|" +
 		"students only|tba|tbd"},
 	{negation, "not|no|cannot|never|without|ineligible|neither|nor|unless|until|can ' t|non"},
 	{afterwards, "after|if|who have|who has|already|with credit|having|once|subsequent to|have received|have taken|have completed|has been"},
