@@ -146,9 +146,10 @@ func (p *passage) withoutStrict(reading *Reading, asked *rule.Rule) *rule.Rule {
 }
 
 // withoutItself takes a course's own code, which prose often repeats, out of its prerequisites.
-// A text that names nothing else means it, and is left for the check of cycles.
+// A text that says nothing else means it, and is left for the check of cycles.
 func (p *passage) withoutItself(asked *rule.Rule) *rule.Rule {
-	if !anyLeaf(asked, p.isOwn) || len(p.named) == 1 && asked.Kind == rule.KindCourse {
+	const bare = 4 // tokens in "Prerequisite: CS 101."
+	if !anyLeaf(asked, p.isOwn) || len(p.flat) <= bare && asked.Kind == rule.KindCourse {
 		return asked
 	}
 	p.doubt("The text names %s itself, which was not read as its own prerequisite.", p.own)
