@@ -71,46 +71,64 @@ func (c *Catalog) addName(code string, id ID) ID {
 	return id
 }
 
+// joinCrossListings groups the rows by union-find, each group under its first row.
 func (c *Catalog) joinCrossListings() {
 	ids := make([]ID, len(c.Courses))
-	c.twins = make([][]ID, len(c.Courses))
 	for i := range ids {
 		ids[i] = ID(i)
-		c.twins[i] = ids[i : i+1 : i+1]
 	}
-	for i := range c.Courses {
-		for _, code := range c.Courses[i].SameAs {
-			mine, theirs := c.twins[i], c.twins[c.addName(code, ID(i))]
-			if mine[0] == theirs[0] {
-				continue
-			}
-			joined := slices.Concat(mine, theirs)
-			slices.Sort(joined)
-			for _, id := range joined {
-				c.twins[id] = joined
-			}
+	parent := slices.Clone(ids)
+	first := func(id ID) ID {
+		for parent[id] != id {
+			parent[id] = parent[parent[id]]
+			id = parent[id]
 		}
+		return id
+	}
+	for _, id := range ids {
+		for _, code := range c.Courses[id].SameAs {
+			mine, theirs := first(id), first(c.addName(code, id))
+			parent[max(mine, theirs)] = min(mine, theirs)
+		}
+	}
+	c.twins = make([][]ID, len(ids))
+	for _, id := range ids {
+		if head := first(id); head == id {
+			c.twins[id] = ids[id : id+1 : id+1]
+		} else {
+			c.twins[head] = append(c.twins[head], id)
+		}
+	}
+	for _, id := range ids {
+		c.twins[id] = slices.Clip(c.twins[first(id)])
 	}
 }
 
 func (c *Catalog) mirrorExclusions() {
 	c.excludes = make([][]ID, len(c.Courses))
 	for i := range c.Courses {
-		mine := c.twins[i]
+		mine := c.twins[i][0]
 		for _, code := range c.Courses[i].Antirequisites {
-			other, ok := c.Lookup(code)
-			if !ok || c.twins[other][0] == mine[0] {
-				continue
+			if other, ok := c.Lookup(code); ok && c.twins[other][0] != mine {
+				theirs := c.twins[other][0]
+				c.excludes[mine], c.excludes[theirs] = append(c.excludes[mine], theirs), append(c.excludes[theirs], mine)
 			}
-			theirs := c.twins[other]
-			c.excludes[mine[0]] = append(c.excludes[mine[0]], theirs...)
-			c.excludes[theirs[0]] = append(c.excludes[theirs[0]], mine...)
 		}
 	}
 	for i, ids := range c.excludes {
-		slices.Sort(ids)
-		c.excludes[i] = slices.Compact(ids)
+		c.excludes[i] = c.withTwins(ids)
 	}
+}
+
+// withTwins lists, in order and once each, the twins of some first rows. It reorders its argument.
+func (c *Catalog) withTwins(firsts []ID) []ID {
+	slices.Sort(firsts)
+	var ids []ID
+	for _, id := range slices.Compact(firsts) {
+		ids = append(ids, c.twins[id]...)
+	}
+	slices.Sort(ids)
+	return slices.Clip(ids)
 }
 
 // Course returns the course with this id.
@@ -130,10 +148,11 @@ func (c *Catalog) Twins(id ID) []ID { return c.twins[id] }
 // Excludes lists, in order, the courses that cannot be taken as well as this one.
 func (c *Catalog) Excludes(id ID) []ID { return c.excludes[c.twins[id][0]] }
 
-// Program finds a program by name, ignoring letter case and outer spaces.
+// Program finds a program by name, ignoring letter case and spacing.
 func (c *Catalog) Program(name string) (*Program, bool) {
+	name = strings.Join(strings.Fields(name), " ")
 	for i := range c.Programs {
-		if strings.EqualFold(c.Programs[i].Name, strings.TrimSpace(name)) {
+		if strings.EqualFold(c.Programs[i].Name, name) {
 			return &c.Programs[i], true
 		}
 	}
@@ -157,7 +176,7 @@ func (c *Catalog) matching(patterns []string) []ID {
 	var ids []ID
 	for _, text := range patterns {
 		if id, ok := c.Lookup(text); ok {
-			ids = append(ids, c.twins[id]...)
+			ids = append(ids, c.twins[id][0])
 			continue
 		}
 		pattern := rule.NewPattern(text)
@@ -167,10 +186,9 @@ func (c *Catalog) matching(patterns []string) []ID {
 				break
 			}
 			if pattern.Matches(n.key, c.Courses[n.id].Tags) {
-				ids = append(ids, c.twins[n.id]...)
+				ids = append(ids, c.twins[n.id][0])
 			}
 		}
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	return c.withTwins(ids)
 }

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"strings"
-	"unicode"
 
 	"termwise/internal/catalog/credit"
 	"termwise/internal/catalog/rule"
@@ -50,17 +49,19 @@ func (c *Course) Number() string {
 	return number
 }
 
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
 func splitCode(code string) (subject, number string) {
 	from := 0
-	if code != "" && unicode.IsDigit(rune(code[0])) {
+	if code != "" && isDigit(rune(code[0])) {
 		from = strings.IndexAny(code, ". -") + 1
 	}
-	at := strings.IndexFunc(code[from:], unicode.IsDigit)
+	at := strings.IndexFunc(code[from:], isDigit)
 	if at < 0 {
 		return "", ""
 	}
 	rest := code[from+at:]
-	return strings.TrimRight(code[:from+at], " .-_"), rest[:len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsDigit))]
+	return strings.TrimRight(code[:from+at], " .-_"), rest[:len(rest)-len(strings.TrimLeftFunc(rest, isDigit))]
 }
 
 // Level is how advanced the code says the course is: 3 for "CS 301" and "COMP3121", 0 for "CSE 12".

@@ -27,9 +27,10 @@ func DefaultGrades() Grades {
 	}
 }
 
-func plainGrade(grade string) string {
-	return strings.NewReplacer("−", "-", "–", "-", " ", "").Replace(strings.ToUpper(grade))
-}
+var gradeMarks = strings.NewReplacer("−", "-", "–", "-", " ", "")
+
+// PlainGrade is the form in which grades are compared.
+func PlainGrade(grade string) string { return gradeMarks.Replace(strings.ToUpper(grade)) }
 
 func mark(grade string) (float64, bool) {
 	digits := strings.Replace(strings.TrimSuffix(grade, "%"), ",", ".", 1)
@@ -39,10 +40,9 @@ func mark(grade string) (float64, bool) {
 
 // Passes reports whether a grade earns credit, and whether the scale knows it. No grade passes.
 func (g Grades) Passes(grade string) (passes, known bool) {
-	if grade == "" {
+	if grade = PlainGrade(grade); grade == "" {
 		return true, true
 	}
-	grade = plainGrade(grade)
 	if number, ok := mark(grade); ok {
 		return number > 0 && number >= g.PassMark, true
 	}
@@ -53,10 +53,9 @@ func (g Grades) Passes(grade string) (passes, known bool) {
 // Reaches reports whether a passing grade is at least the minimum, and whether the two are
 // on one scale. A grade on another scale is given the benefit of the doubt.
 func (g Grades) Reaches(grade, minimum string) (reaches, sameScale bool) {
-	if grade == "" || minimum == "" {
+	if grade, minimum = PlainGrade(grade), PlainGrade(minimum); grade == "" || minimum == "" {
 		return true, true
 	}
-	grade, minimum = plainGrade(grade), plainGrade(minimum)
 	if got, ok := mark(grade); ok {
 		if wanted, ok := mark(minimum); ok {
 			return got >= wanted, true

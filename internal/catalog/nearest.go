@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -11,10 +12,11 @@ import (
 // Nearest finds the name that a mistyped one most likely meant, or "" where none is close.
 func Nearest(typed string, names []string) string {
 	key := rule.Key(typed)
-	nearest, least := "", 2+len(key)/3
+	letters := utf8.RuneCountInString(key)
+	nearest, least := "", 2+letters/3
 	for _, name := range names {
 		other := rule.Key(name)
-		if gap := len(other) - len(key); gap >= least || -gap >= least {
+		if gap := utf8.RuneCountInString(other) - letters; gap >= least || -gap >= least {
 			continue
 		}
 		if distance := levenshtein.ComputeDistance(key, other); distance < least {

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"termwise/internal/catalog/rule"
 )
 
 // Season is a part of the year. The values are in calendar order.
@@ -63,11 +66,11 @@ func (s Settings) SeasonName(season Season) string {
 // TermName is what this institution calls the term: "Fall 2027", "T1 2027".
 func (s Settings) TermName(t Term) string { return s.SeasonName(t.Season) + " " + strconv.Itoa(t.Year) }
 
-// ParseSeason reads a season by its local or its standard name, in any letter case.
+// ParseSeason reads a season by its local or its standard name, in any letter case and spacing.
 func (s Settings) ParseSeason(text string) (Season, error) {
-	name := strings.Join(strings.Fields(text), " ")
+	name := rule.Key(text)
 	for _, season := range Seasons {
-		if strings.EqualFold(name, s.SeasonName(season)) {
+		if name == rule.Key(s.SeasonName(season)) {
 			return season, nil
 		}
 	}
@@ -82,7 +85,7 @@ func (s Settings) ParseSeason(text string) (Season, error) {
 
 // ParseTerm reads a season and a four-digit year, in either order.
 func (s Settings) ParseTerm(text string) (Term, error) {
-	words := strings.Fields(text)
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == '-' })
 	for i, word := range words {
 		year, err := strconv.Atoi(word)
 		if err != nil || year < 1000 || year > 9999 {

@@ -54,6 +54,9 @@ func (a Amount) MarshalJSON() ([]byte, error) { return []byte(a.String()), nil }
 
 // UnmarshalJSON reads a number, also in quotes.
 func (a *Amount) UnmarshalJSON(data []byte) (err error) {
+	if number, err := strconv.ParseFloat(string(data), 64); err == nil { // JSON allows an exponent
+		data = strconv.AppendFloat(nil, number, 'f', -1, 64)
+	}
 	if string(data) != "null" {
 		*a, err = Parse(strings.Trim(string(data), `"`))
 	}

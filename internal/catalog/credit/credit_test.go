@@ -60,3 +60,9 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestJSONMayHaveAnExponent(t *testing.T) {
+	var amount credit.Amount
+	assert.NoError(t, amount.UnmarshalJSON([]byte("1.25E+01")))
+	assert.Equal(t, credit.Amount(1250), amount)
+}

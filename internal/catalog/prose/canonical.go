@@ -62,10 +62,27 @@ func (r *Reader) canonicalRule(text string) *rule.Rule {
 	if err != nil || anyLeaf(parsed, func(leaf *rule.Rule) bool {
 		return leaf.Kind == rule.KindCourse && !r.isCode(leaf.Code) && !strings.Contains(text, "`"+leaf.Code+"`") ||
 			slices.ContainsFunc(leaf.Pool.From, func(entry string) bool { return !r.isPattern(entry) })
-	}) {
+	}) || r.splitsName(parsed) {
 		return nil
 	}
 	return parsed
+}
+
+// splitsName reports whether a name such as "Probability and Statistics" was read as several unknown ones.
+func (r *Reader) splitsName(parsed *rule.Rule) bool {
+	const mostPieces = 3
+	var codes []string
+	for leaf := range parsed.Leaves() {
+		codes = append(codes, leaf.Code)
+		for size := 2; size <= min(mostPieces, len(codes)); size++ {
+			pieces := codes[len(codes)-size:]
+			if slices.ContainsFunc(pieces, func(code string) bool { return code != "" && r.find(code) == nil }) &&
+				(r.find(strings.Join(pieces, "and")) != nil || r.find(strings.Join(pieces, "or")) != nil) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 var (
