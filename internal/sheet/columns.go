@@ -127,6 +127,19 @@ func (h *header) understand(choices map[int]Field) error {
 			h.fields[i] = Ignored
 		}
 	}
+	if err := h.choose(choices); err != nil {
+		return err
+	}
+	if !h.has(Code) && !h.has(Number) && (!h.has(Source) || !h.has(Target)) {
+		err := h.lacks("the course code", "code")
+		err.Columns = h.columns()
+		return err
+	}
+	return nil
+}
+
+// choose gives columns the fields that a person picked for them.
+func (h *header) choose(choices map[int]Field) error {
 	for _, column := range slices.Sorted(maps.Keys(choices)) {
 		field := choices[column]
 		if column < 0 || column >= len(h.fields) || !slices.Contains(Fields, field) {
@@ -138,11 +151,6 @@ func (h *header) understand(choices map[int]Field) error {
 			}
 		}
 		h.fields[column] = field
-	}
-	if !h.has(Code) && !h.has(Number) && (!h.has(Source) || !h.has(Target)) {
-		err := h.lacks("the course code", "code")
-		err.Columns = h.columns()
-		return err
 	}
 	return nil
 }
@@ -251,6 +259,30 @@ func (h *header) findOffered() {
 	if !h.has(Offered) && !dated && h.mostly(h.column(someTerm), namesSeason) {
 		h.remap(someTerm, Offered)
 	}
+	if h.has(Offered) {
+		return
+	}
+	for i, cell := range h.cells[:min(len(h.cells), maxColumns)] { // a column for each season, with ticks
+		if h.fields[i] == Ignored && len(cell) > 1 && namesSeason(cell) && h.mostly(i, isYesOrNo) {
+			h.fields[i] = Offered
+		}
+	}
+}
+
+// offeredIn joins a row's seasons. A tick stands for the season that heads its column.
+func (h *header) offeredIn(r row) string {
+	var seasons []string
+	for i, field := range h.fields {
+		if field != Offered {
+			continue
+		}
+		if ticked, isTick := readYesOrNo(r.at(i)); !isTick || r.at(i) != "" && !namesSeason(h.at(i)) {
+			seasons = append(seasons, r.at(i))
+		} else if ticked {
+			seasons = append(seasons, h.at(i))
+		}
+	}
+	return strings.Join(seasons, ";")
 }
 
 func (h *header) columns() []Column {

@@ -43,10 +43,15 @@ func isCurriculum(h *header) bool {
 func readCurriculum(ctx context.Context, headers []*header, options Options) (*Import, error) {
 	first := headers[0]
 	first.match(curriculumVocabulary)
+	unread := first.ignoreMisspelt(options.Columns)
+	if err := first.choose(options.Columns); err != nil {
+		return nil, err
+	}
 	g, err := gatherCurriculum(first)
 	if err != nil {
 		return nil, err
 	}
+	g.findings = unread
 	result, err := build(ctx, g, options)
 	if err != nil {
 		return nil, err
@@ -60,6 +65,21 @@ func readCurriculum(ctx context.Context, headers []*header, options Options) (*I
 	first.remap(planTerm, Ignored)
 	result.Columns = first.columns()
 	return result, nil
+}
+
+// ignoreMisspelt follows the format, which knows a column by its exact name, so that a file has the
+// same metrics here as in Curricular Analytics. Unlike that, it says what it left out.
+func (h *header) ignoreMisspelt(choices map[int]Field) (findings []catalog.Finding) {
+	for i, field := range h.fields {
+		_, chosen := choices[i]
+		if _, rank := curriculumVocabulary.lookUp(h.cells[i]); field.requisite() && rank == misspelt && !chosen {
+			h.fields[i] = Ignored
+			findings = append(findings, catalog.NewFinding(catalog.UnreadText, h.number, fmt.Sprintf(
+				"The column %q was not read, as Curricular Analytics would not read it: if it holds %s, correct its name",
+				h.cells[i], strings.ReplaceAll(string(field), "_", " "))))
+		}
+	}
+	return findings
 }
 
 func gatherCurriculum(first *header) (*gathering, error) {
@@ -79,6 +99,8 @@ func gatherCurriculum(first *header) (*gathering, error) {
 		}
 		switch {
 		case section == "additionalcourses":
+		case first.sameAs(r):
+			h = first
 		case slices.ContainsFunc(r.cells, func(cell string) bool { return strings.EqualFold(cell, first.title(ExternalID)) }):
 			h = &header{table: first.table, row: r}
 			h.match(curriculumVocabulary)

@@ -145,14 +145,18 @@ func (g *gathering) addEdge(e *entry, r row, text string) error {
 
 var (
 	totalRow   = regexp.MustCompile(`(?i)^(?:grand |sub-?)?totals?(?: credits?| units| hours)?:?$`)
-	headingRow = regexp.MustCompile(`(?i)^(?:#|` + "```" + `|(?:year|semester|term) \d$|(?:first|second|third|fourth) (?:year|semester)$)`)
+	headingRow = regexp.MustCompile(`(?i)^(?:#|(?:year|semester|term) \d$|(?:first|second|third|fourth) (?:year|semester)$)`)
 )
 
 // isFurniture reports whether a row is a total, a heading or a comment.
 func isFurniture(r row) bool {
 	first := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })
 	return totalRow.MatchString(r.cells[first]) || first == len(r.cells)-1 && r.width > 1 && headingRow.MatchString(r.cells[first]) ||
-		strings.HasPrefix(r.cells[0], "# ") || r.cells[0] == "```"
+		commentRow(r.cells[0])
+}
+
+func commentRow(firstCell string) bool {
+	return strings.HasPrefix(firstCell, "# ") || strings.HasPrefix(firstCell, "```")
 }
 
 func (g *gathering) addCourseRow(h *header, r row) error {

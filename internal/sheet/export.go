@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"termwise/internal/catalog"
-	"termwise/internal/catalog/rule"
 	"termwise/internal/planner/plan"
 )
 
@@ -87,7 +86,7 @@ func courseRows(contents *catalog.Contents) ([][]string, error) {
 			problem = cmp.Or(problems[c.Code], c.Code+" had a cell that could not be read")
 		}
 		rows = append(rows, []string{
-			c.Code, c.Title, c.Credits.String(), c.Prerequisites.String(), c.Corequisites.String(),
+			codeCell(c.Code), c.Title, c.Credits.String(), c.Prerequisites.String(), c.Corequisites.String(),
 			codeList(c.StrictCorequisites), codeList(c.Antirequisites), codeList(c.NotAfter), codeList(c.SameAs), contents.Settings.OfferingName(c.Offered),
 			countCell(c.Repeat), countCell(c.Length), joinList(c.Tags), c.Description, c.Wording, c.ExternalID, problem, settings,
 		})
@@ -121,12 +120,14 @@ func settingsCell(contents *catalog.Contents) (string, error) {
 	return string(stated), nil
 }
 
-func codeList(codes []string) string {
-	quoted := make([]string, len(codes))
-	for i, code := range codes {
-		quoted[i] = rule.QuoteCode(code)
+func codeList(codes []string) string { return strings.Join(codes, "; ") }
+
+// codeCell quotes a code such as "Total", whose row would not be taken for a course.
+func codeCell(code string) string {
+	if totalRow.MatchString(code) || commentRow(code) {
+		return "`" + code + "`"
 	}
-	return strings.Join(quoted, "; ")
+	return code
 }
 
 func countCell(count int) string {

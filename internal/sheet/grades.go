@@ -42,7 +42,7 @@ func readGrade(text string, scale catalog.Grades) (string, Outcome) {
 	if saysNothing(text) {
 		return "", Passed
 	}
-	grade := strings.ToUpper(strings.NewReplacer(" ", "", "−", "-", "–", "-").Replace(strings.Trim(folded(text), "*#^()[]. ")))
+	grade := catalog.PlainGrade(strings.Trim(folded(text), "*#^()[]. "))
 	outcome := gradeWords[grade]
 	if passes, known := scale.Passes(grade); known {
 		switch {

@@ -1,6 +1,7 @@
 package sheet_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"fmt"
 	"strings"
@@ -60,5 +61,15 @@ func workbook(t testing.TB, sheets ...string) string {
 	}
 	var file bytes.Buffer
 	require.NoError(t, book.Write(&file))
+	return file.String()
+}
+
+// bomb is a small archive that says it unpacks to more than the limit.
+func bomb(t testing.TB) string {
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", UncompressedSize64: sheet.MaxFileSize + 1})
+	require.NoError(t, err)
+	require.NoError(t, archive.Close())
 	return file.String()
 }

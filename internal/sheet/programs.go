@@ -27,8 +27,8 @@ var programNames = names("program programme programname programmename major majo
 
 var programsVocabulary = vocabulary{
 	programName:     programNames,
-	requirementName: names("requirement requirementname block blockname group requirementgroup category area section name requirements"),
-	requirementRule: names("rule rules requirementrule courses requiredcourses courselist coursecodes coursecode course code options"),
+	requirementName: names("requirement requirementname block blockname group requirementgroup category area section name"),
+	requirementRule: names("rule rules requirementrule courses requiredcourses courselist coursecodes coursecode course code options requirements"),
 	overlap:         names("overlap overlaps canoverlap allowoverlap doublecount doublecounts shared"),
 	coursesNeeded:   names("choose pick select howmany coursesrequired coursesneeded numberrequired"),
 	creditsNeeded:   names("creditsrequired creditsneeded requiredcredits mincredits minimumcredits unitsrequired"),
@@ -76,8 +76,9 @@ type requirementRows struct {
 }
 
 func readPrograms(h *header, into *catalog.Contents) error {
-	if !h.has(requirementRule) && strings.HasPrefix(headerKey(h.title(requirementName)), "requirements") {
-		h.remap(requirementName, requirementRule)
+	plural := slices.IndexFunc(h.cells, func(cell string) bool { return headerKey(cell) == "requirements" })
+	if plural >= 0 && h.fields[plural] == Ignored && !h.has(requirementName) {
+		h.fields[plural] = requirementName // another column has the rules
 	}
 	if !h.has(requirementRule) {
 		return h.lacks("what each requirement asks for", "rule")
@@ -101,9 +102,9 @@ func readPrograms(h *header, into *catalog.Contents) error {
 		if err != nil {
 			return err
 		}
-		at, ok := places[folded(rows.program)]
+		at, ok := places[keyword(rows.program)]
 		if !ok {
-			at, places[folded(rows.program)] = len(programs), len(programs)
+			at, places[keyword(rows.program)] = len(programs), len(programs)
 			programs = append(programs, catalog.Program{Name: rows.program})
 		}
 		block.Name, block.Overlap = cmp.Or(rows.name, fmt.Sprintf("Requirement %d", len(programs[at].Requirements)+1)), rows.overlap
@@ -126,14 +127,14 @@ func gatherRequirements(h *header) ([]*requirementRows, error) {
 		if err != nil {
 			return nil, err
 		}
-		if isFurniture(r) && h.cell(r, requirementRule) == "" {
+		if isFurniture(r) && h.cell(r, requirementRule) == "" && h.cell(r, creditsNeeded) == "" {
 			continue
 		}
 		if h.overflow(&r, requirementRule) {
 			return nil, &Error{File: h.name(), Row: r.number, Cause: overflowing}
 		}
 		if cell := oneLine(h.cell(r, programName)); cell != "" {
-			if !strings.EqualFold(cell, program) {
+			if keyword(cell) != keyword(program) {
 				name = ""
 			}
 			program = cell
@@ -143,7 +144,7 @@ func gatherRequirements(h *header) ([]*requirementRows, error) {
 		if text == "" && credits == "" && h.cell(r, requirementName) == "" {
 			continue
 		}
-		key := [2]string{folded(program), folded(name)}
+		key := [2]string{keyword(program), keyword(name)}
 		rows := byName[key]
 		if rows == nil || name == "" {
 			rows = &requirementRows{row: r, program: program, name: name}

@@ -31,7 +31,7 @@ func (b *builder) readRequisites(e *entry, course *catalog.Course) (doubts []str
 		if err != nil {
 			return e.header.errorAt(e.row, from.field, err.Error())
 		}
-		if b.layout == EdgeList && from.field == Prerequisites && b.isOneCourse(text) && isUnknownName(reading) {
+		if b.layout == EdgeList && from.field == Prerequisites && b.isOneCourse(text) && isName(text, reading) {
 			reading = prose.Reading{Prerequisites: rule.Course(text)}
 		}
 		reading.AddTo(course)
@@ -82,10 +82,11 @@ func WordingOf(course *catalog.Course) string {
 	return cmp.Or(course.Wording, course.Prerequisites.String())
 }
 
-// isUnknownName reports whether text was neither a rule nor a known condition, such as consent.
-// Where only a course can stand, it is then a course's name.
-func isUnknownName(reading prose.Reading) bool {
-	return len(reading.Doubts) > 0 && reading.Prerequisites != nil && reading.Prerequisites.Kind == rule.KindCondition
+// isName reports whether text that stands where a course should is just a course's name:
+// it was read as one, or else as neither a rule nor a known condition, such as consent.
+func isName(text string, reading prose.Reading) bool {
+	read := reading.Prerequisites
+	return read != nil && (read.Kind == rule.KindCondition && len(reading.Doubts) > 0 || read.Kind == rule.KindCourse && rule.Key(read.Code) == rule.Key(text))
 }
 
 // namedCodes lists the courses that a course's requisites ask for.

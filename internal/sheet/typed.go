@@ -85,7 +85,7 @@ func (g *gathering) addNamedCourses(asTyped bool) error {
 			if meant := slipFor(name, g.entries, e); meant != "" && !asTyped {
 				return &Error{Row: e.number, Cause: fmt.Sprintf("%q has no line; did you mean %q? If it is another course, give it a line of its own", name, meant)}
 			}
-			if reading, err := reader.Read(prose.Prerequisites, e.code, name); err == nil && isUnknownName(reading) {
+			if reading, err := reader.Read(prose.Prerequisites, e.code, name); err == nil && isName(name, reading) {
 				g.entryFor(plainCode(name), e.header, row{number: e.number})
 			}
 		}
