@@ -88,26 +88,31 @@ func (t *terminal) list(heading string, sentences []string) {
 }
 
 func printJSON[T any](t *terminal, value T) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
+	encoder := json.NewEncoder(jsonEscaper{t.out})
 	encoder.SetEscapeHTML(false)
 	if t.outIsScreen {
 		encoder.SetIndent("", "  ")
 	}
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	// The encoder escapes only the controls below a space.
-	for rest := text.Bytes(); ; {
-		at := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && actsOnScreen(r) })
-		if at < 0 {
-			_, err := t.out.Write(rest)
-			return err
+	return encoder.Encode(value)
+}
+
+// jsonEscaper escapes the controls that the encoder lets through, which are those above ASCII's printable range.
+// The encoder writes each value in one piece, so no character is split.
+type jsonEscaper struct{ out *bufio.Writer }
+
+func (e jsonEscaper) Write(text []byte) (int, error) {
+	start := 0
+	for at, b := range text {
+		if b <= '~' || !utf8.RuneStart(b) {
+			continue
 		}
-		r, size := utf8.DecodeRune(rest[at:])
-		fmt.Fprintf(t.out, `%s\u%04x`, rest[:at], r)
-		rest = rest[at+size:]
+		if r, size := utf8.DecodeRune(text[at:]); actsOnScreen(r) {
+			fmt.Fprintf(e.out, `%s\u%04x`, text[start:at], r)
+			start = at + size
+		}
 	}
+	n, err := e.out.Write(text[start:])
+	return start + n, err
 }
 
 func (t *terminal) complain(text string) { fmt.Fprintln(t.errs, plain(text)) }

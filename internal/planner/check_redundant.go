@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"fmt"
 	"slices"
 
 	"termwise/internal/catalog"
@@ -21,58 +20,43 @@ type musts struct {
 // redundantPrerequisites finds those that a course could drop with no change for any student.
 func redundantPrerequisites(cat *catalog.Catalog, layer []int) []catalog.Finding {
 	g := musts{sched.NewGraph(len(cat.Courses)), cat, map[int]catalog.ID{}, map[sched.Edge]bool{}}
-	prerequisites := make([][]catalog.ID, len(cat.Courses))
 	for id := range everyID(cat) {
 		if layer[id] != NoLayer {
-			prerequisites[id] = g.addCourse(id)
+			g.addCourse(id)
 		}
 	}
-	// Each suspect is paired with the course's other prerequisites, to name one that implies it.
-	var pairs []sched.Edge
-	var takers []catalog.ID
-	_, implied := g.Reduce()
+	kept, implied := g.Reduce()
+	others, another := make([]int, g.Len()), make([]int, g.Len())
+	for _, edge := range kept {
+		if !edge.SameLayer {
+			others[edge.To]++
+			another[edge.To] = edge.From
+		}
+	}
+	var findings []catalog.Finding
 	for _, edge := range implied {
+		if edge.SameLayer || g.graded[edge] || others[edge.To] == 0 {
+			continue
+		}
 		taker, split := g.owner[edge.To]
 		if !split {
 			taker = catalog.ID(edge.To)
 		}
-		if edge.SameLayer || g.graded[edge] {
-			continue
+		course, needless, other := cat.Course(taker), cat.Courses[edge.From].Code, "another of its prerequisites"
+		if others[edge.To] == 1 {
+			other = cat.Courses[another[edge.To]].Code
 		}
-		for _, other := range prerequisites[taker] {
-			if int(other) != edge.From {
-				pairs, takers = append(pairs, sched.Edge{From: edge.From, To: int(other)}), append(takers, taker)
-			}
-		}
-	}
-	var findings []catalog.Finding
-	last := -1
-	for i, implies := range g.Reaches(pairs) {
-		if !implies || last >= 0 && takers[last] == takers[i] && pairs[last].From == pairs[i].From {
-			continue
-		}
-		last = i
-		course, needless, other := cat.Course(takers[i]), cat.Courses[pairs[i].From].Code, cat.Courses[pairs[i].To].Code
-		message := fmt.Sprintf("%s need not list %s: %s already needs it.", course.Code, needless, other)
+		message := course.Code + " need not list " + needless + ": " + other + " already needs it."
 		findings = append(findings, catalog.NewFinding(catalog.Redundant, course.Row, message, course.Code, needless))
 	}
 	return findings
 }
 
-// addCourse adds the edges into a course, and returns the courses that must be finished before it.
-func (g musts) addCourse(id catalog.ID) []catalog.ID {
+// addCourse adds the edges into a course.
+func (g musts) addCourse(id catalog.ID) {
 	course := g.cat.Course(id)
 	var earlier, byThen, graded []catalog.ID
-	var collect func(r *rule.Rule, concurrent bool)
-	collect = func(r *rule.Rule, concurrent bool) {
-		if r.IsAll() {
-			for _, part := range r.Parts {
-				collect(part, concurrent)
-			}
-		}
-		if r == nil || r.Kind != rule.KindCourse {
-			return
-		}
+	collect := func(r *rule.Rule, concurrent bool) {
 		switch other, known := g.cat.Lookup(r.Code); {
 		case !known || len(g.cat.Twins(other)) > 1: // cross-listed rows may differ in what they need
 		case !concurrent && !r.Concurrent:
@@ -83,8 +67,12 @@ func (g musts) addCourse(id catalog.ID) []catalog.ID {
 			byThen = append(byThen, other)
 		}
 	}
-	collect(course.Prerequisites, false)
-	collect(course.Corequisites, true)
+	for _, leaf := range unavoidable(course.Prerequisites) {
+		collect(leaf, false)
+	}
+	for _, leaf := range unavoidable(course.Corequisites) {
+		collect(leaf, true)
+	}
 	for _, code := range course.StrictCorequisites {
 		collect(rule.Course(code), true)
 	}
@@ -97,8 +85,7 @@ func (g musts) addCourse(id catalog.ID) []catalog.ID {
 		g.Add(sched.Edge{From: before, To: int(id), SameLayer: true})
 	}
 	slices.Sort(earlier)
-	earlier = slices.Compact(earlier)
-	for _, other := range earlier {
+	for _, other := range slices.Compact(earlier) {
 		g.Add(sched.Edge{From: int(other), To: before})
 	}
 	for _, other := range graded {
@@ -107,5 +94,4 @@ func (g musts) addCourse(id catalog.ID) []catalog.ID {
 	for _, other := range byThen {
 		g.Add(sched.Edge{From: int(other), To: int(id), SameLayer: true})
 	}
-	return earlier
 }

@@ -30,6 +30,18 @@ func appendCodes(codes []string, r *rule.Rule) []string {
 	return codes
 }
 
+// unavoidable lists the leaves that name a course which the rule cannot do without.
+func unavoidable(r *rule.Rule) (leaves []*rule.Rule) {
+	if r.IsAll() {
+		for _, part := range r.Parts {
+			leaves = append(leaves, unavoidable(part)...)
+		}
+	} else if r != nil && r.Kind == rule.KindCourse {
+		leaves = append(leaves, r)
+	}
+	return leaves
+}
+
 // Requisites lists, in order, the other courses that a course's requisites name, under each of their codes.
 func Requisites(cat *catalog.Catalog, id catalog.ID) []catalog.ID {
 	var named []catalog.ID
@@ -78,18 +90,12 @@ func ProgramCourses(cat *catalog.Catalog, program *catalog.Program) []catalog.ID
 	chosen := map[catalog.ID]bool{}
 	var choose func(r *rule.Rule)
 	choose = func(r *rule.Rule) {
-		if r.IsAll() {
-			for _, part := range r.Parts {
-				choose(part)
+		for _, leaf := range unavoidable(r) {
+			if id, known := cat.Lookup(leaf.Code); known && !chosen[id] {
+				chosen[id] = true
+				choose(cat.Course(id).Prerequisites)
+				choose(cat.Course(id).Corequisites)
 			}
-		}
-		if r == nil || r.Kind != rule.KindCourse {
-			return
-		}
-		if id, known := cat.Lookup(r.Code); known && !chosen[id] {
-			chosen[id] = true
-			choose(cat.Course(id).Prerequisites)
-			choose(cat.Course(id).Corequisites)
 		}
 	}
 	ids := []catalog.ID{}
