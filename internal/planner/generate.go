@@ -36,7 +36,7 @@ func Generate(ctx context.Context, cat *catalog.Catalog, request plan.Request, o
 	schedule, err := scheduleOf(c, solve.Solve(ctx, c, options.Search))
 	schedule.SolveMS = millisecondsSince(began)
 	if schedule.Status == plan.Infeasible {
-		schedule.Conflict = &plan.Conflict{Courses: []string{}, Message: "No plan meets this request."}
+		schedule.Conflict = conflictOf(ctx, c)
 	}
 	return schedule, err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"termwise/internal/catalog/credit"
+	"termwise/internal/sched"
 )
 
 // progressSteps bounds the search for more progress. The search for more requirements met has no bound.
@@ -172,8 +173,10 @@ func (a *allocation) bound(at int) score {
 
 // search makes the choices from one on. Programs is how many already count that choice's unit.
 func (a *allocation) search(ctx context.Context, at, programs int, shared credit.Amount) error {
-	if a.steps++; a.steps%256 == 0 && ctx.Err() != nil {
-		return ctx.Err()
+	if a.steps++; a.steps%64 == 0 {
+		if err := sched.Yield(ctx); err != nil {
+			return err
+		}
 	}
 	bound := a.bound(at)
 	if bound.met < a.best.met || bound.gap >= min(a.best.gap, overLimit) || a.bestGiven != nil && a.steps > progressSteps {

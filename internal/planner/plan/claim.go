@@ -110,6 +110,26 @@ func (l *Layout) filled(requirement *Requirement, held []bool) FilledRequirement
 	return filled
 }
 
+// ClaimsOf reads back the claims that [Layout.Schedule] wrote out as codes.
+func (l *Layout) ClaimsOf(filled []FilledRequirement) []Claim {
+	claims, spentIn := make([]Claim, len(l.Case.Requirements)), make([]string, l.units())
+	for r, requirement := range l.Case.Requirements[:min(len(claims), len(filled))] {
+		held := make([]bool, l.units())
+		for _, code := range filled[r].Courses {
+			for unit := range held {
+				if !held[unit] && l.unitName(unit) == code && (requirement.Overlap || spentIn[unit] != requirement.Program) {
+					if held[unit] = true; !requirement.Overlap {
+						spentIn[unit] = requirement.Program
+					}
+					break
+				}
+			}
+		}
+		claims[r] = l.claimOf(held)
+	}
+	return claims
+}
+
 func (l *Layout) checkClaims(claims []Claim) error {
 	requirements := l.Case.Requirements
 	if len(requirements) == 0 {

@@ -200,6 +200,26 @@ func (l *Layout) Placements() []Placement {
 	return placements
 }
 
+// Courses lists the distinct courses of [Layout.Placements].
+func (l *Layout) Courses() []catalog.ID {
+	ids := []catalog.ID{}
+	for _, placement := range l.Placements() {
+		ids = append(ids, placement.Course)
+	}
+	return Distinct(ids)
+}
+
+// Entries lists the takings as [Case.Lay] takes them.
+func (l *Layout) Entries() []Entry {
+	entries := make([]Entry, len(l.Takings))
+	for i, t := range l.Takings {
+		if entries[i] = (Entry{Code: t.Code, Term: t.Term, Custom: t.Custom}); t.Option == nil {
+			entries[i].Title, entries[i].Credits = t.Title, t.Credits
+		}
+	}
+	return entries
+}
+
 // Totals measures the plan.
 func (l *Layout) Totals() Totals {
 	totals := Totals{Terms: len(l.Loads)}

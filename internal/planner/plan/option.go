@@ -63,6 +63,9 @@ func (c *Case) Option(id catalog.ID) *Option {
 	return c.options[id].Load()
 }
 
+// Suppose makes a course stand as the option says, to ask a related question. Call it before the case is used.
+func (c *Case) Suppose(option *Option) { c.options[option.Course].Store(option) }
+
 // Worth is the Credits and Retake of a course's [Option], without the work of resolving its requisites.
 func (c *Case) Worth(id catalog.ID) (credits credit.Amount, retake bool) {
 	_, retake = c.takingsLeft(id)

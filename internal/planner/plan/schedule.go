@@ -86,6 +86,8 @@ type Assumption struct {
 type Conflict struct {
 	Courses []string `json:"courses"`
 	Message string   `json:"message"`
+	// Facts are the sentences of the reason, one by one and all of them.
+	Facts []string `json:"facts"`
 }
 
 // In lists the values of some measures, with credits in hundredths.

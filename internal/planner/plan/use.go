@@ -28,12 +28,48 @@ func (l *Layout) Uses(claims []Claim) [][]Use {
 	return uses
 }
 
+// NeedOf is the whole need that a use serves. It is nil for a pin.
+func (l *Layout) NeedOf(use Use) *Need {
+	switch use.Purpose {
+	case ForGoal:
+		return l.Case.Goal
+	case ForRequirement:
+		return l.Case.Requirements[use.Index].Need
+	case ForCourse:
+		return l.Takings[use.Index].Option.Need
+	}
+	return nil
+}
+
+// Reliance says that one taking counts on another being in time.
+type Reliance struct {
+	Taking, On int
+	Timing     Timing
+}
+
+// Reliances lists, in order of term, the takings that each one's requisites count on, also for a total
+// of credits. A course that is repeated counts on its last taking being over.
+func (l *Layout) Reliances() []Reliance {
+	var reliances []Reliance
+	t := tracer{Layout: l, needed: slices.Repeat([]bool{true}, len(l.Takings)), totals: true, report: func(on int, use Use) {
+		reliances = append(reliances, Reliance{use.Index, on, use.Leaf.Timing})
+	}}
+	for _, i := range l.byTerm {
+		if taking := &l.Takings[i]; taking.Option != nil && !taking.Void && taking.previous >= 0 {
+			reliances = append(reliances, Reliance{i, taking.previous, Before})
+		}
+		t.followRequisites(i)
+	}
+	return reliances
+}
+
 // tracer follows needs down from the goal, the requirements and the pins. Where a need has a choice,
 // it leans on courses that are needed anyway.
 type tracer struct {
 	*Layout
 	needed []bool
 	queue  []int
+	totals bool // it also follows the leaves that any course counts for
 	report func(taking int, use Use)
 }
 
@@ -67,13 +103,16 @@ func (l *Layout) trace(claims []Claim, report func(taking int, use Use)) []bool 
 		}
 	}
 	for next := 0; next < len(t.queue) && (report != nil || len(t.queue) < len(l.Takings)); next++ {
-		i := t.queue[next]
-		if taking := &l.Takings[i]; taking.Option != nil && taking.Option.Need != nil {
-			inTime := func(other int, leaf *Need) bool { return l.Takings[other].InTime(leaf.Timing, taking.Term) }
-			t.follow(taking.Option.Need, &support{Use{Purpose: ForCourse, Index: i}, l.counting(inTime), OnlyEarned, inTime})
-		}
+		t.followRequisites(t.queue[next])
 	}
 	return t.needed
+}
+
+func (t *tracer) followRequisites(i int) {
+	if taking := &t.Takings[i]; taking.Option != nil && taking.Option.Need != nil {
+		inTime := func(other int, leaf *Need) bool { return t.Takings[other].InTime(leaf.Timing, taking.Term) }
+		t.follow(taking.Option.Need, &support{Use{Purpose: ForCourse, Index: i}, t.counting(inTime), OnlyEarned, inTime})
+	}
 }
 
 func (t *tracer) mark(taking int, use Use) {
@@ -112,7 +151,7 @@ func (t *tracer) cost(need *Need, s *support) (cost int) {
 
 // draw visits enough takings to meet a leaf, starting with those that are needed anyway.
 func (t *tracer) draw(leaf *Need, s *support, visit func(taking int)) {
-	if leaf.Pool.Everything || leaf.AtMost() {
+	if leaf.Pool.Everything && !t.totals || leaf.AtMost() {
 		return
 	}
 	missing := leaf.Amount - s.earned(leaf)

@@ -65,7 +65,6 @@ func (l *Layout) PlacementProblems() iter.Seq[Problem] {
 
 // CourseProblems yields the courses that no move would put right.
 func (l *Layout) CourseProblems(yield func(Problem) bool) {
-	unknown := 0
 	for _, i := range l.byTerm {
 		t := &l.Takings[i]
 		var p Problem
@@ -74,12 +73,6 @@ func (l *Layout) CourseProblems(yield func(Problem) bool) {
 			continue
 		case t.Option == nil:
 			p = l.problemWith(i, UnknownCourse, "is not in the catalog")
-			// Each suggestion reads the whole catalog, and a plan for another catalog would want hundreds.
-			if unknown++; unknown <= 5 {
-				if nearest := catalog.Nearest(t.Code, l.Case.Catalog.Codes()); nearest != "" {
-					p.Message += " Did you mean " + nearest + "?"
-				}
-			}
 		case t.Option.Bar != BarNone:
 			p = l.barProblem(i)
 		case t.Void:

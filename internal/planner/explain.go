@@ -1,0 +1,110 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"termwise/internal/catalog"
+	"termwise/internal/planner/plan"
+)
+
+// Explanation says, in the student's words, why a schedule is as it is.
+type Explanation struct {
+	// Sooner says why the plan takes no fewer terms, and Covers what that proof leaves out, if anything.
+	Sooner string `json:"sooner,omitempty"`
+	Covers string `json:"covers,omitempty"`
+	// Critical are the courses that Sooner blames.
+	Critical []string `json:"critical"`
+	// Reasons are in the order of the schedule.
+	Reasons   []Reason   `json:"reasons"`
+	Questions []Question `json:"questions"`
+	// Remedies are for a schedule with no plan.
+	Remedies []Remedy `json:"remedies"`
+}
+
+// Reason is why one course is in a plan.
+type Reason struct {
+	Course string `json:"course"`
+	Term   string `json:"term"`
+	Why    string `json:"why"`
+}
+
+// Explain works out the explanations of a schedule that [Generate] made. It searches for a few seconds
+// at most, and gives less when the context ends, but nothing untrue.
+func Explain(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule, options GenerateOptions) (Explanation, error) {
+	e := Explanation{Critical: []string{}, Reasons: []Reason{}, Questions: []Question{}, Remedies: []Remedy{}}
+	l, err := layoutOf(cat, schedule, options)
+	if err != nil {
+		return e, err
+	}
+	within := func(search func(ctx context.Context)) {
+		ctx, cancel := context.WithTimeout(ctx, explanationTime)
+		defer cancel()
+		search(ctx)
+	}
+	if schedule.Status == plan.Infeasible {
+		within(func(ctx context.Context) { e.Remedies = remediesFor(ctx, l.Case) })
+	}
+	if !hasPlan(schedule.Status) {
+		return e, nil
+	}
+	e.Reasons, e.Covers = reasonsFor(l, l.ClaimsOf(schedule.Requirements)), coverage(l.Case)
+	within(func(ctx context.Context) { e.Sooner, e.Critical = whyNotSooner(ctx, l.Case, schedule) })
+	within(func(ctx context.Context) { e.Questions = questionsFor(ctx, l) })
+	return e, nil
+}
+
+func layoutOf(cat *catalog.Catalog, schedule *plan.Schedule, options GenerateOptions) (*plan.Layout, error) {
+	if schedule.Request == nil {
+		return nil, errors.New("the schedule does not carry its request")
+	}
+	c, entries, err := plan.Open(cat, schedule, nil, options.today())
+	if err != nil {
+		return nil, err
+	}
+	return c.Lay(entries), nil
+}
+
+func reasonsFor(l *plan.Layout, claims []plan.Claim) []Reason {
+	reasons, uses := []Reason{}, l.Uses(claims)
+	for _, i := range l.Order() {
+		t := &l.Takings[i]
+		reasons = append(reasons, Reason{Course: t.Name(), Term: l.Case.TermName(t.Term), Why: why(l, t, uses[i])})
+	}
+	return reasons
+}
+
+func why(l *plan.Layout, t *plan.Taking, uses []plan.Use) string {
+	var sentences, required, counts, unlocks []string
+	for _, use := range uses {
+		switch use.Purpose {
+		case plan.ForPin:
+			sentences = append(sentences, "You pinned it.")
+		case plan.ForGoal:
+			sentences = append(sentences, "It is part of your goal.")
+		case plan.ForRequirement:
+			requirement := &l.Case.Requirements[use.Index]
+			if use.Leaf.Named() && slices.Contains(requirement.Need.Conjuncts(), use.Leaf) {
+				required = append(required, requirement.Title())
+			} else {
+				counts = append(counts, requirement.Title())
+			}
+		case plan.ForCourse:
+			unlocks = append(unlocks, l.Takings[use.Index].Name())
+		}
+	}
+	for i, names := range [][]string{required, counts, unlocks} {
+		if len(names) > 0 {
+			opening := [...]string{"It is required for ", "It counts for ", "It lets you take "}[i]
+			sentences = append(sentences, opening+plan.List(plan.Distinct(names), "and")+".")
+		}
+	}
+	if len(uses) == 0 {
+		sentences = append(sentences, "It is a free elective, there only for its credits.")
+	} else if t.Option != nil && t.Option.Retake {
+		sentences = append(sentences, "You take it again for a better grade.")
+	}
+	return strings.Join(plan.Distinct(sentences), " ")
+}

@@ -1,0 +1,104 @@
+package planner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"termwise/internal/catalog"
+	"termwise/internal/catalog/credit"
+	"termwise/internal/planner/plan"
+	"termwise/internal/planner/solve"
+)
+
+// Repaired is the valid plan that is nearest to a draft.
+type Repaired struct {
+	// Status is Optimal where no fewer changes would do. Conflict says why where it is Infeasible.
+	Status   plan.Status    `json:"status"`
+	Conflict *plan.Conflict `json:"conflict,omitempty"`
+	// Changes has one edit each. Their entries count in the draft that was repaired, so apply them together.
+	Changes []Fix `json:"changes"`
+	Draft   Draft `json:"draft"`
+}
+
+// Repair makes a draft valid by moving, adding and removing as few courses as it can. Pins stay.
+func Repair(ctx context.Context, cat *catalog.Catalog, draft Draft, options GenerateOptions) (Repaired, error) {
+	c, err := plan.NewDraftCase(cat, draft.Request, options.today())
+	if err != nil {
+		return Repaired{}, err
+	}
+	before := c.Lay(draft.Entries)
+	extended, ids := withCustomCourses(before)
+	search, err := plan.NewDraftCase(extended, c.Request, options.today())
+	if err != nil {
+		return Repaired{}, err
+	}
+	search.Goal, search.Minimize = c.Goal, append([]plan.Measure{plan.Changes}, c.Minimize...)
+	search.Requirements, options.Search.From = c.Requirements, nil
+	for i, id := range ids {
+		if placement := (plan.Placement{Course: id, Term: before.Takings[i].Term}); id != catalog.None && !slices.Contains(options.Search.From, placement) {
+			options.Search.From = append(options.Search.From, placement)
+		}
+	}
+	result := solve.Solve(ctx, search, options.Search)
+	repaired := Repaired{Status: result.Status, Changes: []Fix{}, Draft: draft}
+	if result.Status == plan.Infeasible {
+		repaired.Conflict = conflictOf(ctx, c)
+	}
+	if !hasPlan(result.Status) {
+		return repaired, nil
+	}
+	if _, err := scheduleOf(search, result); err != nil {
+		return Repaired{}, err
+	}
+	edits := editsBetween(before, ids, result.Placements)
+	for _, edit := range edits {
+		repaired.Changes = append(repaired.Changes, fixOf(before, []Edit{edit}))
+	}
+	repaired.Draft, err = draft.Apply(c, edits)
+	return repaired, err
+}
+
+// withCustomCourses gives each custom entry a row, so that the solver can keep or move it, and lists every entry's row.
+func withCustomCourses(l *plan.Layout) (*catalog.Catalog, []catalog.ID) {
+	cat, ids := l.Case.Catalog, make([]catalog.ID, len(l.Takings))
+	var rows []catalog.Course
+	for i, t := range l.Takings {
+		if ids[i] = t.Course; t.Custom {
+			ids[i] = catalog.ID(len(cat.Courses) + len(rows))
+			rows = append(rows, catalog.Course{Code: fmt.Sprint("(custom)", i), Credits: credit.Exactly(t.Credits), Offered: catalog.EveryTerm()})
+		}
+	}
+	if len(rows) == 0 {
+		return cat, ids
+	}
+	contents := cat.Contents
+	contents.Courses = slices.Concat(cat.Courses, rows)
+	return catalog.New(contents), ids
+}
+
+// editsBetween keeps the entries that are in place, moves those whose course is wanted elsewhere, and removes the rest.
+func editsBetween(before *plan.Layout, ids []catalog.ID, wanted []plan.Placement) []Edit {
+	wanted = slices.Clone(wanted)
+	var displaced []int
+	for i, id := range ids {
+		if at := slices.Index(wanted, plan.Placement{Course: id, Term: before.Takings[i].Term}); at >= 0 {
+			wanted = slices.Delete(wanted, at, at+1)
+		} else {
+			displaced = append(displaced, i)
+		}
+	}
+	var edits []Edit
+	for _, i := range displaced {
+		edit := Edit{Kind: EditRemove, Entry: i}
+		if at := slices.IndexFunc(wanted, func(p plan.Placement) bool { return p.Course == ids[i] }); at >= 0 {
+			edit.Kind, edit.Term = EditMove, wanted[at].Term
+			wanted = slices.Delete(wanted, at, at+1)
+		}
+		edits = append(edits, edit)
+	}
+	for _, placement := range wanted {
+		edits = append(edits, Edit{Kind: EditAdd, Code: before.Case.Catalog.Course(placement.Course).Code, Term: placement.Term})
+	}
+	return edits
+}
