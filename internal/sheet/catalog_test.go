@@ -71,6 +71,7 @@ func TestLayouts(t *testing.T) {
 		{"ids that rules use", "id,name,requires\n1,Logic,\n2,Sets,1\n", sheet.CourseRows, []string{"1|Logic|3|", "2|Sets|3|1"}, nil},
 		{"prerequisites in the description", "code,description\nA 1,Easy.\nA 2,Harder. Prerequisite: A 1.\n", sheet.CourseRows, []string{"A 1||3|", "A 2||3|A 1"}, nil},
 		{"least and most credits", "code,min credits,max credits\nA 1,1,4\nA 2,3,\n", sheet.CourseRows, []string{"A 1||1-4|", "A 2||3|"}, nil},
+		{"repeats with no number", "code,repeat\nA 1,N\nA 2,Y\n", sheet.CourseRows, []string{"A 1||3|", "A 2||3|"}, []string{"unread-text 3 A 2"}},
 		{"one code with two meanings", "code,title\nA 1,First\na1,Second\n", sheet.CourseRows, []string{"A 1|First|3|"}, []string{"duplicate 3 A 1"}},
 		{"two versions of a rule", "code,prerequisites\nA 1,\nB 1,\nC 1,A 1 or B 1\nC 1,A 1\n", sheet.CourseRows,
 			[]string{"A 1||3|", "B 1||3|", "C 1||3|A 1 or B 1"}, []string{"duplicate 5 C 1"}},
@@ -91,7 +92,7 @@ func TestLayouts(t *testing.T) {
 func TestCredits(t *testing.T) {
 	for cell, want := range map[string]string{
 		"0": "0", "3.000": "3", "7,5": "7.5", "1-4": "1-4", "1 – 4 units": "1-4", "3 OR 4 hours.": "3-4", "0 TO 16 hours.": "0-16",
-		"(3 cr.)": "3", "4 credit hours": "4", "Variable (1-3)": "1-3", "３": "3", "3.5E+00": "3.5", "3.3300000000000001": "3.33",
+		"(3 cr.)": "3", "6ECTS": "6", "4 credit hours": "4", "Variable (1-3)": "1-3", "３": "3", "3.5E+00": "3.5", "3.3300000000000001": "3.33",
 	} {
 		read := mustRead(t, "code;credits\nA 1;"+cell)
 		assert.Equal(t, want, read.Courses[0].Credits.String(), cell)

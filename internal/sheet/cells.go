@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -109,22 +110,22 @@ func isYesOrNo(cell string) bool {
 }
 
 var (
-	creditUnits    = regexp.MustCompile(`(?:semester|quarter|credits?|crédits?|hours?|hrs?|units?|points?|pts|of|ects|uoc|cr|cp|sh|hp|variable|var)\b\.?|[():]`)
+	creditUnits    = names("semester quarter credit crédit hour hr unit point pt of ect uoc cr cp sh hp variable var")
 	creditRange    = regexp.MustCompile(`^([\d.,]+) *(?:-|–|—|to|or|, ) *([\d.,]+)$`)
 	thousandsComma = regexp.MustCompile(`,\d{3}`)
 )
 
 // readCredits reads "3", "7,5", "1-4" or "3 OR 4 hours.", and reports whether the cell gives any.
 func readCredits(cell string) (credits credit.Range, given bool, err error) {
-	if amount, err := credit.Parse(cell); err == nil {
-		return credit.Exactly(amount), true, nil
-	}
 	if saysNothing(cell) {
 		return credits, false, nil
 	}
-	low := strings.TrimSpace(creditUnits.ReplaceAllString(keyword(cell), ""))
+	low := withoutUnits(cell)
 	if low == "" {
 		return credits, false, nil
+	}
+	if amount, err := credit.Parse(low); err == nil {
+		return credit.Exactly(amount), true, nil
 	}
 	high := low
 	if ends := creditRange.FindStringSubmatch(low); ends != nil {
@@ -137,6 +138,26 @@ func readCredits(cell string) (credits credit.Range, given bool, err error) {
 		err = fmt.Errorf("the range %q runs backwards", clipped(cell))
 	}
 	return credits, true, err
+}
+
+// withoutUnits makes "1-4" of "Variable (1-4 credit hrs.)".
+func withoutUnits(cell string) string {
+	rest := strings.Map(func(r rune) rune {
+		if strings.ContainsRune("():", r) {
+			return ' '
+		}
+		return r
+	}, keyword(cell))
+	var kept []string
+	for word := range strings.FieldsSeq(rest) {
+		number := strings.TrimRightFunc(strings.TrimSuffix(word, "."), unicode.IsLetter)
+		if !slices.Contains(creditUnits, strings.TrimRight(word[len(number):], "s.")) {
+			kept = append(kept, word)
+		} else if number != "" {
+			kept = append(kept, number)
+		}
+	}
+	return strings.Join(kept, " ")
 }
 
 func readAmount(text string) (credit.Amount, error) {

@@ -157,6 +157,9 @@ func (b *builder) readCourse(i int, found *remarks) error {
 	if offered.doubt != "" {
 		doubts = append(doubts, offered.doubt+".")
 	}
+	if yes, _ := readYesOrNo(e.cell(Repeat)); yes && !isDigits(e.cell(Repeat)) {
+		doubts = append(doubts, "It can be repeated, but the file does not say how often, so it is planned once.")
+	}
 	if len(doubts) > 0 {
 		found.doubts[e.code] = doubts
 		found.findings = append(found.findings, catalog.NewFinding(catalog.UnreadText, e.number, e.code+": "+strings.Join(doubts, " "), e.code))
@@ -211,7 +214,7 @@ func (e *entry) readCredits(course *catalog.Course, found *remarks) error {
 }
 
 func (e *entry) readRepeat(course *catalog.Course) (err error) {
-	if yes, ok := readYesOrNo(e.cell(Repeat)); ok && !yes {
+	if isYesOrNo(e.cell(Repeat)) {
 		course.Repeat = 1
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/rule"
@@ -129,8 +130,9 @@ func gatherCurriculum(first *header) (*gathering, error) {
 	return g, nil
 }
 
+// curriculumCode prefers the name to a prefix and number that only hold a place, such as "HUM XXX".
 func curriculumCode(h *header, r row) string {
-	if prefix, number := h.cell(r, Subject), h.cell(r, Number); rule.Key(prefix) != "" && number != "" {
+	if prefix, number := h.cell(r, Subject), h.cell(r, Number); rule.Key(prefix) != "" && strings.ContainsFunc(number, unicode.IsDigit) {
 		return joinCode(prefix, number)
 	}
 	if name := plainCode(unescaped(h.cell(r, Title))); rule.Key(name) != "" {

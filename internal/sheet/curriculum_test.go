@@ -20,7 +20,7 @@ const (
 2,Ringing Lab,BEL,10L,4000000001,,4000000001,0,,,2,
 # a comment
 3,Elective,,,"2; 4000000001",,,3.33,,,3,
-4,Elective,,,,3,,3,,,3,
+4,Elective,HUM,XXX,,3,,3,,,3,
 Additional courses
 Course ID,Course Name,Credit Hours,Term
 7,Rhythm and Counting,2,1

@@ -91,6 +91,9 @@ func giveIDs(listings []listing) {
 // curriculumNames splits a code so that it reads back the same.
 func curriculumNames(course *catalog.Course) (title, prefix, number string) {
 	code := course.Code
+	if code == course.Title {
+		return code, "", ""
+	}
 	if at := strings.LastIndex(code, copyMark); at > 0 && isDigits(code[at+len(copyMark):]) {
 		code = code[:at]
 	}

@@ -92,19 +92,27 @@ func courseRows(contents *catalog.Contents) ([][]string, error) {
 		})
 		settings = ""
 	}
-	used := func(field Field) bool {
-		column := slices.Index(exported, field)
-		return slices.ContainsFunc(rows[1:], func(cells []string) bool { return cells[column] != "" })
+	for _, field := range []Field{ExternalID, Problem, Settings} {
+		dropIfEmpty(rows, field)
 	}
-	for column := len(exported) - 1; column >= slices.Index(exported, Wording); column-- {
-		// The wording column also tells the reader not to look for requisites in descriptions.
-		if field := exported[column]; !used(field) && (field != Wording || !used(Description)) {
-			for i := range rows {
-				rows[i] = slices.Delete(rows[i], column, column+1)
-			}
-		}
+	// The wording column also tells the reader not to look for requisites in descriptions.
+	if isEmpty(rows, Description) {
+		dropIfEmpty(rows, Wording)
 	}
 	return rows, nil
+}
+
+func isEmpty(rows [][]string, field Field) bool {
+	column := slices.Index(rows[0], string(field))
+	return !slices.ContainsFunc(rows[1:], func(cells []string) bool { return cells[column] != "" })
+}
+
+func dropIfEmpty(rows [][]string, field Field) {
+	if column := slices.Index(rows[0], string(field)); isEmpty(rows, field) {
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], column, column+1)
+		}
+	}
 }
 
 // settingsCell is empty where the reader would infer the same settings.
@@ -138,11 +146,12 @@ func countCell(count int) string {
 }
 
 func programRows(programs []catalog.Program) [][]string {
-	rows := [][]string{{string(programName), string(requirementName), string(requirementRule), string(overlap)}}
+	rows := [][]string{{string(programName), string(requirementName), string(requirementRule), string(overlap), string(Wording)}}
 	for _, program := range programs {
 		for _, requirement := range program.Requirements {
-			rows = append(rows, []string{program.Name, requirement.Name, requirement.Rule.String(), yesOrEmpty(requirement.Overlap)})
+			rows = append(rows, []string{program.Name, requirement.Name, requirement.Rule.String(), yesOrEmpty(requirement.Overlap), requirement.Wording})
 		}
 	}
+	dropIfEmpty(rows, Wording)
 	return rows
 }

@@ -33,7 +33,7 @@ var (
 
 	offeredTokens = regexp.MustCompile(`\p{L}+|\d+|[;,/\n]`)
 	seasonLetters = regexp.MustCompile(`^(f)?(w)?(sp?)?(su)?$`)
-	neverOffered  = regexp.MustCompile(`^(?:never(?: offered)?|(?:currently )?not (?:currently )?(?:offered|running)|no longer offered|discontinued|inactive|retired)$`)
+	neverOffered  = regexp.MustCompile(`^(?:no?|false|never(?: offered)?|(?:currently )?not (?:currently )?(?:offered|running)|no longer offered|discontinued|inactive|retired)$`)
 )
 
 func wordsFor[T comparable](lists map[T]string) map[string]T {
@@ -80,7 +80,7 @@ func namesSeason(cell string) bool {
 // readOffered reads "FA, SP", "fall only", "Spring odd years; not Spring 2031" or "Semester 1 and 2".
 // Seasons are known by their local names first.
 func readOffered(cell string, localNames map[catalog.Season]string) offeredCell {
-	if saysNothing(cell) {
+	if yes, _ := readYesOrNo(cell); saysNothing(cell) || yes && !isDigits(cell) {
 		return offeredCell{}
 	}
 	if neverOffered.MatchString(keyword(cell)) {

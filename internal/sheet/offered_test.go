@@ -12,7 +12,7 @@ func TestSeasonsAsTyped(t *testing.T) {
 	for cell, want := range map[string]string{
 		"FA, SP": "Fall; Spring", "fall only": "Fall", "Autumn/Spring": "Fall; Spring", "F, W, S, Su": "Fall; Winter; Spring; Summer",
 		"FWS": "Fall; Winter; Spring", "Fall & Spring semesters.": "Fall; Spring", "Summer II": "Summer", "Fall; fall": "Fall",
-		"Every Fall": "Fall", "every term": "Spring; Summer; Fall", "N/A": "", "never": "never", "Not currently offered": "never",
+		"Every Fall": "Fall", "every term": "Spring; Summer; Fall", "N/A": "", "Yes": "", "No": "never", "never": "never", "Not currently offered": "never",
 		"Fall odd years; Spring": "Fall odd years; Spring", "Spring; Fall (even years)": "Spring; Fall even years",
 		"Fall, odd-numbered years": "Fall odd years", "odd Fall, even Spring": "Fall odd years; Spring even years",
 		"Fall odd Spring even": "Fall odd years; Spring even years", "Fall and Spring odd years": "Fall odd years; Spring odd years",

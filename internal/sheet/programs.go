@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,7 @@ var programsVocabulary = vocabulary{
 	requirementRule: names("rule rules requirementrule courses requiredcourses courselist coursecodes coursecode course code options requirements"),
 	overlap:         names("overlap overlaps canoverlap allowoverlap doublecount doublecounts shared"),
 	coursesNeeded:   names("choose pick select howmany coursesrequired coursesneeded numberrequired"),
+	Wording:         catalogVocabulary[Wording],
 	creditsNeeded:   names("creditsrequired creditsneeded requiredcredits mincredits minimumcredits unitsrequired"),
 }
 
@@ -121,7 +123,7 @@ func readPrograms(h *header, into *catalog.Contents) error {
 // gatherRequirements groups rows by program and requirement. An empty name is that of the row above.
 func gatherRequirements(h *header) ([]*requirementRows, error) {
 	var requirements []*requirementRows
-	byName := map[[2]string]*requirementRows{}
+	byName, copies := map[[2]string]*requirementRows{}, map[[2]string]int{}
 	program, name := strings.TrimSuffix(filepath.Base(h.file), filepath.Ext(h.file)), ""
 	for r, err := range h.body() {
 		if err != nil {
@@ -146,8 +148,11 @@ func gatherRequirements(h *header) ([]*requirementRows, error) {
 		}
 		key := [2]string{keyword(program), keyword(name)}
 		rows := byName[key]
-		if rows == nil || name == "" {
+		if rows == nil || name == "" || !continues(h, r) {
 			rows = &requirementRows{row: r, program: program, name: name}
+			if copies[key]++; copies[key] > 1 && name != "" {
+				rows.name = fmt.Sprintf("%s (%d)", name, copies[key])
+			}
 			byName[key], requirements = rows, append(requirements, rows)
 		}
 		overlaps, ok := readYesOrNo(h.cell(r, overlap))
@@ -164,6 +169,18 @@ func gatherRequirements(h *header) ([]*requirementRows, error) {
 	return requirements, nil
 }
 
+var countWord = regexp.MustCompile(`(?i)\b(?:credits?|units?|courses?|of|from)\b`)
+
+// continues reports whether a row with an earlier one's name adds to that requirement, as one more
+// course or a limit does. A second "Elective: 1 course from ..." asks for a second course.
+func continues(h *header, r row) bool {
+	text := h.cell(r, requirementRule)
+	if countWord.MatchString(text) {
+		return strings.HasPrefix(folded(text), "at most")
+	}
+	return !listSeparator.MatchString(text) || h.has(coursesNeeded) || h.has(creditsNeeded)
+}
+
 func (rows *requirementRows) read(h *header, reader *prose.Reader) (prose.Block, error) {
 	var whole prose.Block
 	var parts []*rule.Rule
@@ -178,7 +195,7 @@ func (rows *requirementRows) read(h *header, reader *prose.Reader) (prose.Block,
 			wordings = append(wordings, block.Wording)
 		}
 	}
-	whole.Rule, whole.Wording = rule.All(parts...), strings.Join(wordings, "\n")
+	whole.Rule, whole.Wording = rule.All(parts...), cmp.Or(strings.Join(wordings, "\n"), h.cell(rows.row, Wording))
 	if len(parts) == 1 && (whole.Rule.IsAll() || whole.Rule.IsAny()) {
 		parts = whole.Rule.Parts
 	}

@@ -68,3 +68,13 @@ func TestAWorkbookBringsItsPrograms(t *testing.T) {
 	assert.Equal(t, []string{"P|Core|A 1|false"}, requirements(read.Programs))
 	assert.Equal(t, []string{"unread-text 0"}, findings(read), "a sheet that was left out is named")
 }
+
+func TestASecondChoiceUnderOneNameAsksForASecondCourse(t *testing.T) {
+	read, err := readPrograms(t, "program,requirement,rule\nP,Elective,one of A 1 or A 2\nP,Elective,one of A 1 or A 2\n")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"P|Elective|A 1 or A 2|false", "P|Elective (2)|A 1 or A 2|false"}, requirements(read.Programs))
+
+	var file strings.Builder
+	require.NoError(t, sheet.WriteWorkbook(&file, &read.Contents))
+	assert.Equal(t, read.Programs, mustRead(t, file.String()).Programs)
+}

@@ -91,3 +91,17 @@ func TestAFileWithNoStudentsIsRefused(t *testing.T) {
 		assert.ErrorContains(t, last, want)
 	}
 }
+
+func BenchmarkReadStudents(b *testing.B) {
+	var file strings.Builder
+	file.WriteString("Student ID,Major,Course,Grade,Credits,Term\n")
+	for row := range 40_000 * 20 {
+		fmt.Fprintf(&file, "%d,Maths,MATH %d,B+,4,Fall 2026\n", row/20, 110+row%20)
+	}
+	cat := college(b)
+	for b.Loop() {
+		for student, err := range sheet.ReadStudents("s", strings.NewReader(file.String()), cat, sheet.Options{}) {
+			require.NoError(b, errors.Join(err, student.Err))
+		}
+	}
+}

@@ -43,10 +43,8 @@ func (r row) filled() []string {
 
 // tidy removes what cannot be seen in a cell, so that cells that look the same are the same.
 func tidy(cell string) string {
-	for i := range len(cell) {
-		if cell[i] < ' ' || cell[i] > '~' {
-			return strings.TrimSpace(norm.NFC.String(strings.Map(visible, cell)))
-		}
+	if !isPlain(cell) {
+		cell = norm.NFC.String(strings.Map(visible, cell))
 	}
 	return strings.TrimSpace(cell)
 }
@@ -66,7 +64,22 @@ func visible(r rune) rune {
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // folded is the form in which keywords are compared: lower case, with full-width letters made plain.
-func folded(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+func folded(text string) string {
+	if !isPlain(text) {
+		text = norm.NFKC.String(text)
+	}
+	return strings.ToLower(text)
+}
+
+// isPlain reports whether text is all printable ASCII, as nearly every cell is.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
 
 // table is a sheet of a workbook, or a text split at one separator.
 type table struct {
