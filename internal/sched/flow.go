@@ -3,9 +3,7 @@ package sched
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
-	"sync"
 	"unsafe"
 )
 
@@ -31,14 +29,8 @@ type Deps struct {
 // Add adds a task that starts as soon as all of deps have succeeded.
 func Add[In, T any](f *Flow[In], name string, task func(ctx context.Context, in In, deps Deps) (T, error), deps ...AnyTask) Task[T] {
 	g := &f.graph
-	node := g.add(name, typedBody[In, T](task))
+	node := g.add(name, typedBody[In, T](task), deps)
 	g.hasValues = g.hasValues || isValue[T]()
-	if len(g.arcs)+len(deps) > cap(g.arcs) { // append's gentler growth would copy four times as much
-		g.arcs = slices.Grow(g.arcs, len(g.arcs)+len(deps))
-	}
-	for _, dep := range deps {
-		g.arcs = append(g.arcs, arc{g.idOf(dep), node.id})
-	}
 	return Task[T]{node}
 }
 
@@ -46,8 +38,7 @@ func Add[In, T any](f *Flow[In], name string, task func(ctx context.Context, in 
 func (f *Flow[In]) Order(before, after AnyTask) {
 	g := &f.graph
 	g.mustBeOpen()
-	g.arcs = append(g.arcs, arc{g.idOf(before), g.idOf(after)})
-	g.reordered = true
+	g.orders = append(g.orders, arc{g.idOf(before), g.idOf(after)})
 }
 
 // Check returns a [*CycleError] if tasks wait for each other.
@@ -101,136 +92,4 @@ func (b typedBody[In, T]) call(ctx context.Context, r *Run, task int32) error {
 		r.values[task] = value
 	}
 	return err
-}
-
-type taskNode struct {
-	body body
-	name string
-	id   int32
-}
-
-// pageSize is how many nodes are allocated together. Pages never move, so a Task can point into one.
-const pageSize = 64
-
-// A taskGraph is a flow without its types.
-type taskGraph struct {
-	pages     []*[pageSize]taskNode
-	size      int32
-	arcs      []arc
-	reordered bool // Order was used, so ids may not follow the edges
-	hasValues bool
-
-	sealing      sync.Once
-	sealed       bool
-	cycle        error
-	dependents   adjacency // each list ascending
-	dependencies func() adjacency
-	everything   selection
-}
-
-// A selection is the part of a graph that one run executes.
-type selection struct {
-	waits []int32 // by task: its number of dependencies, or notNeeded
-	roots []int32
-	size  int32
-}
-
-// notNeeded is a count that no task's dependencies can bring to zero.
-const notNeeded = math.MaxInt32
-
-func (g *taskGraph) node(id int32) *taskNode {
-	return &g.pages[uint32(id)/pageSize][uint32(id)%pageSize]
-}
-
-func (g *taskGraph) add(name string, b body) *taskNode {
-	g.mustBeOpen()
-	if g.size%pageSize == 0 {
-		g.pages = append(g.pages, new([pageSize]taskNode))
-	}
-	node := g.node(g.size)
-	node.body, node.name, node.id = b, name, g.size
-	g.size++
-	return node
-}
-
-func (g *taskGraph) mustBeOpen() {
-	if g.sealed {
-		panic("sched: a flow cannot change after its first use")
-	}
-}
-
-func (g *taskGraph) idOf(task AnyTask) int32 {
-	node := task.taskNode()
-	if node == nil || node.id >= g.size || g.node(node.id) != node {
-		panic("sched: the task is not of this flow")
-	}
-	return node.id
-}
-
-func (g *taskGraph) seal() error {
-	g.sealing.Do(func() {
-		g.sealed = true
-		g.dependents = newAdjacency(int(g.size), g.arcs)
-		g.dependencies = sync.OnceValue(g.dependents.reversed)
-		if g.reordered {
-			g.dependents = g.dependencies().reversed() // sorts each list
-			g.cycle = g.findCycle()
-		}
-		waits := make([]int32, g.size)
-		for _, a := range g.arcs {
-			waits[a.to]++
-		}
-		g.everything, g.arcs = newSelection(waits), nil
-	})
-	return g.cycle
-}
-
-func (g *taskGraph) findCycle() error {
-	graph := NewGraph(int(g.size))
-	for _, a := range g.arcs {
-		graph.AddEdge(int(a.from), int(a.to))
-	}
-	cycles := graph.Layers().Cycles
-	if len(cycles) == 0 {
-		return nil
-	}
-	err := new(CycleError)
-	for _, id := range cycles[0].Loop {
-		err.Loop = append(err.Loop, g.node(int32(id)).name)
-	}
-	return err
-}
-
-func (g *taskGraph) selectFor(targets []AnyTask) selection {
-	if len(targets) == 0 {
-		return g.everything
-	}
-	ids := make([]int32, len(targets))
-	for i, target := range targets {
-		ids[i] = g.idOf(target)
-	}
-	needed := g.dependencies().reached(ids)
-	for _, id := range ids {
-		needed[id] = true
-	}
-	waits := slices.Clone(g.everything.waits)
-	for id := range waits {
-		if !needed[id] {
-			waits[id] = notNeeded
-		}
-	}
-	return newSelection(waits)
-}
-
-func newSelection(waits []int32) selection {
-	s := selection{waits: waits}
-	for id, count := range waits {
-		if count == 0 {
-			s.roots = append(s.roots, int32(id))
-		}
-		if count != notNeeded {
-			s.size++
-		}
-	}
-	return s
 }

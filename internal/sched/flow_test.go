@@ -281,6 +281,12 @@ func TestOrder(t *testing.T) {
 	assert.Equal(t, []string{"first", "last"}, ran)
 }
 
+func TestAnEmptyFlow(t *testing.T) {
+	results := new(Flow[none]).Run(t.Context(), nil, High, none{})
+	require.NoError(t, results.Err())
+	assert.Empty(t, results.Unfinished())
+}
+
 func TestMisuseIsNamed(t *testing.T) {
 	var f, other Flow[none]
 	a := addSleep(&f, "a", 0)

@@ -102,9 +102,7 @@ func newAdjacency(nodes int, arcs []arc) adjacency {
 	for _, a := range arcs {
 		start[a.from+2]++
 	}
-	for v := 2; v < len(start); v++ {
-		start[v] += start[v-1]
-	}
+	accumulate(start)
 	to := make([]int32, len(arcs))
 	for _, a := range arcs {
 		to[start[a.from+1]] = a.to
@@ -128,14 +126,29 @@ func (a adjacency) filter(keep func(from, edge int32) bool) adjacency {
 	return kept
 }
 
+// reversed turns every edge round. Each list of the result is ascending.
 func (a adjacency) reversed() adjacency {
-	arcs := make([]arc, 0, len(a.to))
+	start := make([]int32, len(a.start)+1)
+	for _, w := range a.to {
+		start[w+2]++
+	}
+	accumulate(start)
+	to := make([]int32, len(a.to))
 	for v := range int32(a.len()) {
 		for _, w := range a.of(v) {
-			arcs = append(arcs, arc{w, v})
+			to[start[w+1]] = v
+			start[w+1]++
 		}
 	}
-	return newAdjacency(a.len(), arcs)
+	return adjacency{start[:len(a.start)], to}
+}
+
+func accumulate(counts []int32) {
+	var sum int32
+	for i, count := range counts {
+		sum += count
+		counts[i] = sum
+	}
 }
 
 // reached marks the nodes at the end of a path of one edge or more from a root.

@@ -166,6 +166,14 @@ func (f *stream[In, Out]) unlock() {
 	f.mu.Unlock()
 }
 
+// relock follows a wait for a worker, which the end of the context may have cut short.
+func (f *stream[In, Out]) relock() {
+	f.mu.Lock()
+	if err := f.ctx.Err(); err != nil {
+		f.stop(err)
+	}
+}
+
 func (f *stream[In, Out]) summon() {
 	switch {
 	case f.idle > 0:
@@ -219,8 +227,8 @@ func (f *stream[In, Out]) workAll(w *worker) {
 	if w.unpause() {
 		w.awaitSeat(f.ctx)
 	}
-	f.mu.Lock()
-	for f.hasWork() && f.ctx.Err() == nil {
+	f.relock()
+	for f.hasWork() && !f.stopped {
 		s := &f.slots[f.taken.slot]
 		f.taken.advance(len(f.slots))
 		f.unlock()
@@ -233,11 +241,8 @@ func (f *stream[In, Out]) workAll(w *worker) {
 		if f.pool.hasQueue() && w.isDue() {
 			f.unlock()
 			w.giveWay(f.ctx)
-			f.mu.Lock()
+			f.relock()
 		}
-	}
-	if err := f.ctx.Err(); err != nil {
-		f.stop(err)
 	}
 	f.workers--
 	w.pause()

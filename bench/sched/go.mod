@@ -1,0 +1,11 @@
+module termwise/bench/sched
+
+go 1.26.0
+
+require (
+	golang.org/x/sync v0.25.0
+	gonum.org/v1/gonum v0.17.0
+	termwise v0.0.0
+)
+
+replace termwise => ../..
