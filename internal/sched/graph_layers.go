@@ -184,7 +184,7 @@ func (p *placer) untie() bool {
 		}
 	}
 	// Suppose that all of them are placed, with whatever they could bring along.
-	for i := 0; i < len(k.candidates); i++ {
+	for i := 0; i < len(k.candidates); i++ { //nolint:intrange // the list grows meanwhile
 		if v := k.candidates[i]; p.layer[v] == Blocked {
 			eachTied(v, func(w int32, weight int) {
 				if p.nominate(w); k.candidate[w] {
@@ -204,7 +204,7 @@ func (p *placer) untie() bool {
 	for _, v := range k.candidates {
 		check(v)
 	}
-	for i := 0; i < len(withdrawn); i++ {
+	for i := 0; i < len(withdrawn); i++ { //nolint:intrange // the list grows meanwhile
 		eachTied(withdrawn[i], func(w int32, weight int) {
 			if k.candidate[w] {
 				k.support[w] -= weight

@@ -206,13 +206,34 @@ func TestChainOfAMillionNodes(t *testing.T) {
 	for v := 1; v < nodes; v++ {
 		g.AddEdge(v-1, v)
 	}
-	assert.Equal(t, nodes, len(g.Layers().Layers))
+	assert.Len(t, g.Layers().Layers, nodes)
 	assert.Equal(t, nodes-1, g.DescendantCounts()[0])
 	_, implied := g.Reduce()
 	assert.Empty(t, implied)
 
 	g.AddEdge(nodes-1, 0)
 	cycles := g.Layers().Cycles
-	require.Equal(t, 1, len(cycles))
-	assert.Equal(t, nodes, len(cycles[0].Loop))
+	require.Len(t, cycles, 1)
+	assert.Len(t, cycles[0].Loop, nodes)
+}
+
+func BenchmarkReachability(b *testing.B) {
+	const nodes, width = 100_000, 1000
+	r := rand.New(rand.NewPCG(1, 5))
+	g := NewGraph(nodes)
+	for v := width; v < nodes; v++ {
+		for range 3 {
+			g.AddEdge((v/width-1)*width+r.IntN(width), v)
+		}
+	}
+	b.Run("DescendantCounts", func(b *testing.B) {
+		for b.Loop() {
+			g.DescendantCounts()
+		}
+	})
+	b.Run("Reduce", func(b *testing.B) {
+		for b.Loop() {
+			g.Reduce()
+		}
+	})
 }
