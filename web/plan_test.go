@@ -1,0 +1,90 @@
+package web_test
+
+import (
+	"encoding/json"
+	"html"
+	"net/http"
+	"reflect"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"termwise/internal/app"
+	"termwise/internal/planner/plan"
+	"termwise/web"
+)
+
+func TestDemoGivesAPlanInOneClick(t *testing.T) {
+	assertSays(t, newVisitor(t).Post("/demo"), http.StatusOK, "Computer Science BS", "Proven best", "8 terms", "Free elective", "One valid order")
+}
+
+func TestTypedCourses(t *testing.T) {
+	v := newVisitor(t)
+	const slip = "Calculus 1\nMechanics: Calculsu 1"
+	assertSays(t, v.Post("/typed", "courses", slip, "per_term", "2"), refused, `did you mean "Calculus 1"?`, "Mechanics: Calculsu 1")
+	assertSays(t, v.Post("/typed", "courses", "Hen: Egg\nEgg: Hen", "per_term", "2"), refused, "Hen", "Egg")
+	assertSays(t, v.Post("/typed", "courses", "Hen", "per_term", "0"), refused, "from 1 to 100")
+	assert.NotContains(t, v.Get("/").Text(), "Only you")
+
+	assertSays(t, v.Post("/typed", "courses", slip, "per_term", "2", "as_typed", "true"), http.StatusOK, "2 terms")
+	assertSays(t, v.Post("/typed", "courses", "A\nB\nC\nD\nE\nF\nG\nH", "per_term", "8"), http.StatusOK, "1 term ")
+}
+
+func TestRequestErrorsKeepWhatWasTyped(t *testing.T) {
+	v := newVisitor(t)
+	catalog := v.Import("Hill", courses, programs)
+	for _, tt := range []struct{ key, typed, says string }{
+		{"goal", "GEO 311", `did you mean "GEO 301"?`},
+		{"completed", "GEO 101, ARTT 101", `did you mean "ART 101"?`},
+		{"completed", "GEO 101: Z", `the grade "Z"`},
+		{"max_credits", "lots", "not a number"},
+		{"terms", "2.5", "not a whole number"},
+		{"pinned", "GEO 101 Fall 2030", "needs a colon"},
+		{"pinned", "GEO 101: Soon", "not a term"},
+		{"avoid", "GEO 999", "no course"},
+	} {
+		page := v.Post(catalog+"/plan", "programs", "Geology", "prefer", "kept too", tt.key, tt.typed)
+		assertSays(t, page, refused, tt.says, "kept too")
+		assert.Contains(t, html.UnescapeString(page.Body), tt.typed)
+		assert.Regexp(t, `id="`+tt.key+`"[^>]* aria-invalid`, page.Body)
+	}
+	assertSays(t, v.Post(catalog+"/plan"), refused, "Say what to finish")
+	assertSays(t, v.Post(catalog+"/plan", "goal", "geo101; ART 101"), http.StatusOK, "Rocks", "Drawing")
+}
+
+func TestFormHoldsEveryKeyOfARequest(t *testing.T) {
+	var request plan.Request
+	require.NoError(t, json.Unmarshal([]byte(`{
+		"goal": "2 of (CS 101, CS 102, CS 201)", "programs": ["A, B"], "substitutions": {"CS 101": "CS 105"}, "waived_requirements": ["Art, music"],
+		"completed": [{"code": "CS 101", "grade": "B+"}, {"code": "ZZ 1", "credits": 1.5, "grade": "A"}, {"code": "CS 102"}],
+		"waived": ["CS 100"], "granted": ["this, or that"], "denied": ["a; b"], "excused": ["CS 201"], "start": "Fall 2030", "seasons": ["Fall"],
+		"extra_terms": ["Summer 2031"], "max_credits": 0, "min_credits": 1, "max_courses": 3, "min_courses": 2, "term_credits": {"Summer": 0, "Fall 2031": 4.5},
+		"terms": 9, "pinned": {"CS 201": "Fall 2031"}, "avoid": ["CS 210"], "prefer": ["MATH *", "#arts"], "credits": {"CS 490": 2}, "max_shared": 0,
+		"minimize": ["credits", "terms"]}`), &request))
+	for field, value := range reflect.ValueOf(request).Fields() {
+		require.True(t, field.Name == "ID" || !value.IsZero(), "set %s here, and give it a field in the form", field.Name)
+	}
+	v := newVisitor(t)
+	demo, err := v.Site.App.Catalog(t.Context(), &app.User{}, app.DemoID)
+	require.NoError(t, err)
+	form := web.FormOfRequest(demo, request)
+	read, err := web.RequestOfForm(demo, form)
+	require.NoError(t, err)
+	assert.Equal(t, request, read)
+	page := v.Get("/catalogs/demo/plan")
+	for key := range form {
+		assert.Contains(t, page.Body, `name="`+key+`"`)
+	}
+}
+
+func TestStaleTabGetsAConflict(t *testing.T) {
+	v := newVisitor(t)
+	saved := v.Post(v.Post("/catalogs/demo/plan", "goal", "CS 201").Path+"/save", "name", "Mine").Path
+	assertSays(t, v.Post(saved+"/rename", "revision", "1", "name", "First tab"), http.StatusOK, "First tab")
+	stale := v.Post(saved+"/rename", "revision", "1", "name", "Second tab")
+	assertSays(t, stale, http.StatusConflict, "First tab", "another tab")
+	assert.Contains(t, stale.Body, `value="Second tab"`)
+
+	assertSays(t, v.Post(saved+"/delete"), http.StatusOK, "None yet")
+}
