@@ -25,7 +25,9 @@ type termColumn struct {
 type courseCard struct {
 	plan.ScheduledCourse
 	// Continued marks a later term of a course that runs for several.
-	Continued         bool
+	Continued bool
+	// Critical marks a course that keeps the plan from being shorter.
+	Critical          bool
 	Assumes, Problems []string
 }
 
@@ -60,7 +62,7 @@ func newPlanPage(view *app.PlanView, planID string) planPage {
 		column := termColumn{ScheduledTerm: term, Limits: calendar.Limits(i)}
 		for _, course := range term.Courses {
 			at := place{course.Code, i}
-			column.Cards = append(column.Cards, courseCard{course, !starts[at], assumes[course.Code], problems[at]})
+			column.Cards = append(column.Cards, courseCard{course, !starts[at], slices.Contains(view.Critical, course.Code), assumes[course.Code], problems[at]})
 		}
 		// A year of study runs from the season in which the plan starts.
 		start, now := calendar.Term(0), calendar.Term(i)

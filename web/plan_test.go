@@ -13,6 +13,7 @@ import (
 	"termwise/internal/app"
 	"termwise/internal/planner/plan"
 	"termwise/web"
+	"termwise/web/webtest"
 )
 
 func TestDemoGivesAPlanInOneClick(t *testing.T) {
@@ -87,4 +88,49 @@ func TestStaleTabGetsAConflict(t *testing.T) {
 	assert.Contains(t, stale.Body, `value="Second tab"`)
 
 	assertSays(t, v.Post(saved+"/delete"), http.StatusOK, "None yet")
+}
+
+func TestResultExplainsItself(t *testing.T) {
+	v := newVisitor(t)
+	catalog := v.Import("Hill", courses, programs)
+	result := v.Post(catalog+"/plan", "programs", "Geology", "start", "Fall 2030")
+	for _, page := range []webtest.Page{result, v.Post(result.Path+"/save", "name", "Mine")} {
+		assertSays(t, page, http.StatusOK, "3 terms is the least", "It lets you take GEO 201")
+	}
+	assertSays(t, v.Post("/demo"), http.StatusOK, "could take its place:")
+}
+
+func TestNoPlanOffersChangesThatGiveOne(t *testing.T) {
+	v := newVisitor(t)
+	result := v.Post(v.Import("Hill", courses)+"/plan", "goal", "GEO 301", "start", "Fall 2030", "terms", "2")
+	assertSays(t, result, http.StatusOK, "No plan can do this", "GEO 201", "The smallest changes")
+	assertSays(t, v.Post(result.Path+"/save", "name", "None"), refused, "No plan")
+	assertSays(t, v.Post(result.Path+"/change", "remedy", "0"), http.StatusOK, "Proven best")
+	assert.Equal(t, refused, v.Post(result.Path+"/change", "remedy", "99").Status)
+}
+
+func TestAnswersChangeThePlan(t *testing.T) {
+	v := newVisitor(t)
+	catalog := v.Import("Hill", "code,credits,prerequisites\nMA 100,3,\nMA 200,3,\"MA 100 or \"\"placement test\"\"\"\n")
+	result := v.Post(catalog+"/plan", "goal", "MA 200")
+	assertSays(t, result, http.StatusOK, "2 terms", "placement test")
+	assertSays(t, v.Post(result.Path+"/answers", "0", "yes"), http.StatusOK, "1 term ")
+	denied := v.Post(result.Path+"/answers", "0", "no")
+	assertSays(t, denied, http.StatusOK, "2 terms")
+	assert.NotContains(t, denied.Text(), "only you know")
+}
+
+func TestOtherPlansDifferUntilThereAreNone(t *testing.T) {
+	v := newVisitor(t)
+	one := v.Post(v.Import("Hill", "code,credits\nAB 101,3\nAB 102,3\n")+"/plan", "goal", "AB 101 or AB 102")
+	two := v.Post(one.Path + "/other")
+	assertSays(t, two, http.StatusOK, "Plan 2")
+	var taken []string
+	for _, page := range []webtest.Page{one, two} {
+		schedule, err := plan.ReadSchedule([]byte(v.Get(page.Path + "/export").Body))
+		require.NoError(t, err)
+		taken = append(taken, codesOf(schedule)...)
+	}
+	assert.ElementsMatch(t, []string{"AB 101", "AB 102"}, taken)
+	assertSays(t, v.Post(two.Path+"/other"), http.StatusOK, "no other plan")
 }

@@ -130,10 +130,10 @@ func (p requestPage) startOptions() (options []option) {
 
 func (p requestPage) priorityOptions() []option {
 	return including(p.Form.Get("minimize"), []option{
-		{"", "Fewest permissions, then fewest terms"},
-		{"terms assumptions credits peak", "Fewest terms, even with permissions"},
-		{"assumptions credits terms peak", "Fewest credits, even if it takes longer"},
-		{"assumptions terms peak credits", "Fewest terms, then the most even load"},
+		{"", "Needing no special permission"},
+		{"terms assumptions credits peak", "Finishing soonest"},
+		{"assumptions credits terms peak", "Taking the fewest credits"},
+		{"assumptions terms peak credits", "An even load, in as few terms"},
 	})
 }
 

@@ -107,7 +107,7 @@ func knownCodes(key string, list *[]string, snap *app.Snapshot) requestField {
 	return one(key, list, oneALine, func(text string) ([]string, error) {
 		codes := codeItems(snap.Catalog, text)
 		for _, code := range codes {
-			if !knows(snap, code) {
+			if !snap.Knows(code) {
 				return nil, noSuchCourse(snap.Catalog, code)
 			}
 		}
@@ -207,15 +207,6 @@ func parseGoal(cat *catalog.Catalog, text string) string {
 	return rule.All(courses...).String()
 }
 
-// knows reports whether the catalog has a course, or at least asks for it in some rule.
-func knows(snap *app.Snapshot, code string) bool {
-	_, listed := snap.Catalog.Lookup(code)
-	key := rule.Key(code)
-	return listed || slices.ContainsFunc(snap.Report.Findings, func(f catalog.Finding) bool {
-		return f.Kind == catalog.UnknownCourse && len(f.Courses) > 0 && rule.Key(f.Courses[len(f.Courses)-1]) == key
-	})
-}
-
 func noSuchCourse(cat *catalog.Catalog, code string) error {
 	return fmt.Errorf("the catalog has no course %q%s", code, catalog.DidYouMean(code, cat.Codes()))
 }
@@ -241,17 +232,17 @@ func showCompleted(record []plan.Completed) string {
 func parseCompleted(snap *app.Snapshot, text string) (record []plan.Completed, _ error) {
 	for _, item := range codeItems(snap.Catalog, text) {
 		completed := plan.Completed{Code: item}
-		if found := completedCredits.FindStringSubmatch(item); found != nil && !knows(snap, item) {
+		if found := completedCredits.FindStringSubmatch(item); found != nil && !snap.Knows(item) {
 			amount, err := parseCredits(found[1])
 			if err != nil {
 				return nil, err
 			}
 			completed.Code, completed.Credits = strings.Replace(item, found[0], "", 1), &amount
 		}
-		if !knows(snap, completed.Code) {
+		if !snap.Knows(completed.Code) {
 			completed.Code, completed.Grade = cutGrade(snap, completed.Code)
 		}
-		if completed.Credits == nil && !knows(snap, completed.Code) {
+		if completed.Credits == nil && !snap.Knows(completed.Code) {
 			return nil, errors.New(sentence(noSuchCourse(snap.Catalog, completed.Code).Error()) +
 				" For a course from elsewhere, add its credits: “" + completed.Code + " (3 credits)”.")
 		}
@@ -262,7 +253,7 @@ func parseCompleted(snap *app.Snapshot, text string) (record []plan.Completed, _
 
 func cutGrade(snap *app.Snapshot, text string) (code, grade string) {
 	at := strings.LastIndex(text, ":")
-	if space := strings.LastIndexAny(text, " \t"); at < 0 && space > 0 && knows(snap, text[:space]) {
+	if space := strings.LastIndexAny(text, " \t"); at < 0 && space > 0 && snap.Knows(text[:space]) {
 		at = space
 	}
 	if at < 0 {

@@ -16,8 +16,9 @@ import (
 
 const (
 	// SearchTime is the longest that a search started from a page runs.
-	SearchTime  = 10 * time.Second
-	explainTime = 3 * time.Second
+	SearchTime = 10 * time.Second
+	// insteadTime bounds the search for the stand-ins of all of a plan's electives.
+	insteadTime = time.Second
 	// mostInstead is how many stand-ins are kept for one elective.
 	mostInstead = 8
 )
@@ -25,9 +26,9 @@ const (
 // Result is the answer to a request. It is kept in memory until it is saved as a plan.
 type Result struct {
 	store.Document
-	Questions []Question
+	Questions []planner.Question
 	// Remedies are the smallest changes that give a plan, where there is none.
-	Remedies []Remedy
+	Remedies []planner.Remedy
 	// Nth counts the equally good plans that were shown before this one, which is the Last where no other was found.
 	Nth  int
 	Last bool
@@ -69,8 +70,27 @@ func explained(ctx context.Context, snap *Snapshot, result *Result, schedule pla
 	if err != nil {
 		return nil, err
 	}
-	result.Document = store.Document{Request: student.Request, Entries: entries, Proof: &store.Proof{Schedule: schedule}}
-	result.version = snap.Version.ID
+	explanation, err := planner.Explain(ctx, snap.Catalog, &schedule, options)
+	if err != nil {
+		return nil, err
+	}
+	proof := &store.Proof{
+		Schedule: schedule, Sooner: explanation.Sooner, Covers: explanation.Covers, Critical: explanation.Critical,
+		Reasons: map[string]string{}, Instead: map[string][]string{},
+	}
+	for _, reason := range explanation.Reasons {
+		proof.Reasons[reason.Course] = reason.Why
+	}
+	ctx, cancel := context.WithTimeout(ctx, insteadTime)
+	defer cancel()
+	layout := student.Lay(entries)
+	for i := 0; i < len(entries) && ctx.Err() == nil; i++ {
+		if others := planner.Alternatives(ctx, layout, i); len(others) > 0 {
+			proof.Instead[entries[i].Code] = planner.CodesOf(snap.Catalog, others[:min(len(others), mostInstead)])
+		}
+	}
+	result.Document = store.Document{Request: student.Request, Entries: entries, Proof: proof}
+	result.Questions, result.Remedies, result.version = explanation.Questions, explanation.Remedies, snap.Version.ID
 	return result, nil
 }
 
@@ -201,15 +221,19 @@ func (a *App) OtherPlan(ctx context.Context, user *User, id string) (*Job[*Resul
 	if !last.HasPlan() {
 		return nil, &Error{Invalid, "There is no plan to differ from."}
 	}
-	return a.Generate(user, snap, last.Request)
-}
-
-// Question asks whether a condition holds.
-type Question struct{ Condition, Text string }
-
-// Remedy is a change that gives a plan.
-type Remedy struct {
-	Label   string
-	Request plan.Request
-	Totals  plan.Totals
+	options := planner.GenerateOptions{Today: a.now()}
+	return startJob(a, user, "find another plan", (*Result).size, func(ctx context.Context, _ func(int, int)) (*Result, error) {
+		timed, cancel := context.WithTimeout(ctx, SearchTime)
+		defer cancel()
+		others, err := planner.OtherPlans(timed, snap.Catalog, last.first, last.Nth+1, options)
+		if err != nil {
+			return nil, err
+		}
+		if len(others) <= last.Nth {
+			same := *last
+			same.Last = true
+			return &same, nil
+		}
+		return explained(ctx, snap, &Result{Nth: last.Nth + 1, first: last.first}, others[last.Nth], options)
+	})
 }

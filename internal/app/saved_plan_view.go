@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
 	"termwise/internal/store"
 )
@@ -15,8 +16,7 @@ const evaluationTime = time.Second
 type PlanView struct {
 	Snapshot *Snapshot
 	Layout   *plan.Layout
-	plan.Verdict
-	Unchecked []string
+	planner.Evaluation
 	// Proof holds the schedule. For a plan that was changed by hand it holds nothing else.
 	store.Proof
 }
@@ -30,8 +30,8 @@ func (a *App) viewPlan(ctx context.Context, snap *Snapshot, document store.Docum
 		view := &PlanView{Snapshot: snap, Layout: student.Lay(document.Entries)}
 		timed, cancel := context.WithTimeout(ctx, evaluationTime)
 		defer cancel()
-		if view.Verdict, err = view.Layout.Verify(timed); err != nil {
-			view.Unchecked = []string{"all"}
+		if view.Evaluation, err = planner.Evaluate(timed, a.pool, view.Layout); err != nil {
+			return nil, err
 		}
 		if document.Proof != nil {
 			view.Proof = *document.Proof

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"termwise/internal/catalog"
+	"termwise/internal/catalog/rule"
 	"termwise/internal/planner"
 	"termwise/internal/store"
 )
@@ -17,6 +18,7 @@ type Checked struct {
 
 	metrics func() planner.Metrics
 	index   func() *searchIndex
+	missing func() map[string]bool
 }
 
 // Snapshot is one version of a stored catalog.
@@ -28,11 +30,32 @@ type Snapshot struct {
 
 func newChecked(contents catalog.Contents) *Checked {
 	cat := catalog.New(contents)
+	report := planner.Check(cat)
 	return &Checked{
-		Catalog: cat, Report: planner.Check(cat),
+		Catalog: cat, Report: report,
+		missing: sync.OnceValue(func() map[string]bool { return missingKeys(report.Findings) }),
 		metrics: sync.OnceValue(func() planner.Metrics { return planner.MetricsOf(cat, nil) }),
 		index:   sync.OnceValue(func() *searchIndex { return newSearchIndex(cat) }),
 	}
+}
+
+func missingKeys(findings []catalog.Finding) map[string]bool {
+	keys := map[string]bool{}
+	for _, finding := range findings {
+		if finding.Kind == catalog.UnknownCourse && len(finding.Courses) > 1 {
+			keys[rule.Key(finding.Courses[1])] = true
+		}
+	}
+	return keys
+}
+
+// Missing counts the courses that requisites name and the catalog lacks.
+func (c *Checked) Missing() int { return len(c.missing()) }
+
+// Knows reports whether the catalog has a course, or at least names it in a requisite.
+func (c *Checked) Knows(code string) bool {
+	_, listed := c.Catalog.Lookup(code)
+	return listed || c.missing()[rule.Key(code)]
 }
 
 // size estimates the bytes held, indexes included.

@@ -39,6 +39,8 @@ type Proof struct {
 	// Sooner says why the plan cannot be shorter, and Covers what that proof takes in.
 	Sooner string `json:"sooner,omitempty"`
 	Covers string `json:"covers,omitempty"`
+	// Critical are the courses that Sooner blames.
+	Critical []string `json:"critical,omitempty"`
 	// Reasons say why each course is there, and Instead what could take its place, by code.
 	Reasons map[string]string   `json:"reasons,omitempty"`
 	Instead map[string][]string `json:"instead,omitempty"`

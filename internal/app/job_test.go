@@ -1,0 +1,59 @@
+package app
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"termwise/internal/sched"
+)
+
+func TestJobsReportCancelExpireAndAreBounded(t *testing.T) {
+	a, err := Open(t.Context(), t.TempDir())
+	require.NoError(t, err)
+	owner, begun := &User{Owner: 7}, make(chan struct{}, cap(a.jobSlots))
+	untilCancelled := func(ctx context.Context, report func(done, total int)) (string, error) {
+		report(1, 4)
+		begun <- struct{}{}
+		sched.Block(ctx, func() { <-ctx.Done() })
+		return "best so far", nil
+	}
+	job, err := startJob(a, owner, "test", nil, untilCancelled)
+	require.NoError(t, err)
+	<-begun
+	assert.False(t, job.Wait(t.Context(), 0))
+	assert.Equal(t, Progress{1, 4}, job.Progress())
+
+	for range cap(a.jobSlots) - 1 {
+		_, err = startJob(a, owner, "test", nil, untilCancelled)
+		require.NoError(t, err)
+	}
+	_, err = startJob(a, owner, "test", nil, untilCancelled)
+	assert.Equal(t, Busy, KindOf(err))
+
+	assert.Equal(t, NotFound, KindOf(a.CancelJob(&User{Owner: 8}, job.ID)))
+	require.NoError(t, a.CancelJob(owner, job.ID))
+	result, err := job.Result(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, "best so far", result)
+
+	a.now = func() time.Time { return time.Now().Add(jobLifetime) }
+	assert.Equal(t, NotFound, KindOf(a.CancelJob(owner, job.ID)))
+	require.NoError(t, a.Close())
+	assert.Empty(t, a.jobSlots, "closing ends every job")
+}
+
+func TestCacheDropsTheLeastRecentlyUsedBySize(t *testing.T) {
+	c := newCache[string, int](10)
+	c.put("a", 1, 4)
+	c.put("b", 2, 1)
+	c.put("b", 2, 4)
+	c.get("a")
+	c.put("c", 3, 4)
+	assert.Equal(t, []string{"a", "c"}, c.items.Keys())
+	c.put("huge", 4, 99)
+	assert.Equal(t, []string{"huge"}, c.items.Keys())
+}
