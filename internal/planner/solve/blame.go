@@ -25,7 +25,8 @@ func (c *chooser) forbid(values []int64, items []int32) {
 const trialSteps = 4000
 
 // learnFrom cuts off a choice that cannot be placed, and with it as many others as it can show to fail the same way.
-func (c *chooser) learnFrom(values []int64) {
+// Unless the failure was plain to see, no part of the choice will be seen to fail in a short trial.
+func (c *chooser) learnFrom(values []int64, plain bool) {
 	// An item that is only hoped for would also have to be hoped to fill a term, so blame is found without the minimums.
 	problem, blamed := c.problemOf(values).WithoutMinimums(), c.openItems()
 	// excuse hopes for some items, whatever was chosen, and leaves it so if the rest still fails.
@@ -41,7 +42,7 @@ func (c *chooser) learnFrom(values []int64) {
 		}
 		return false
 	}
-	if excuse(blamed) {
+	if plain && c.failures == 1 && excuse(blamed) {
 		c.forbid(values, nil)
 		return
 	}
@@ -57,7 +58,9 @@ func (c *chooser) learnFrom(values []int64) {
 	if c.question.floorTerms == 0 || excuse(nil) {
 		blamed = slices.DeleteFunc(blamed, func(i int32) bool { return values[i] == 0 && !helps[i] })
 		slices.SortStableFunc(blamed, func(a, b int32) int { return int(values[a] - values[b]) })
-		blamed = sift(blamed, excuse)
+		if plain {
+			blamed = sift(blamed, excuse)
+		}
 	}
 	c.forbid(values, blamed)
 }

@@ -102,8 +102,8 @@ func (c *calendar) addLeaf(leaf *place.Need, guard int32, at int) {
 	c.program.atLeast(0, terms...)
 }
 
-// countIn returns a variable for the number of items of one load in a term.
-func (c *calendar) countIn(at int, items []int32) (count int32, possible bool) {
+// countIn returns a variable for how many of some items are in a term.
+func (c *calendar) countIn(at int, items []int32) (variable int32, possible bool) {
 	var terms []term
 	most := int64(0)
 	for _, i := range items {
@@ -116,43 +116,36 @@ func (c *calendar) countIn(at int, items []int32) (count int32, possible bool) {
 	if most == 0 {
 		return 0, false
 	}
-	count = c.program.newVariable(0, most)
-	terms = append(terms, term{count, -1})
+	variable = c.program.newVariable(0, most)
+	terms = append(terms, term{variable, -1})
 	c.program.rows = append(c.program.rows, row{terms: terms}, atMost(0, terms))
-	return count, true
+	return variable, true
 }
 
-// addLimits bounds each term through its count of each size.
+// count is a variable for the number of items of one bulk in a term.
+type count struct {
+	bulk
+
+	variable int32
+}
+
+// addLimits bounds each term through its count of each bulk.
 func (c *calendar) addLimits() {
-	ofLoad := map[int64][]int32{}
-	for i := range c.possible {
-		ofLoad[c.items[i].Load] = append(ofLoad[c.items[i].Load], i)
+	ofBulk := map[bulk][]int32{}
+	for i := range c.leaders {
+		ofBulk[c.bulks[i]] = append(ofBulk[c.bulks[i]], i)
 	}
-	loads := slices.Sorted(maps.Keys(ofLoad))
-	c.firstCount = int32(len(c.program.low))
+	bulks := slices.SortedFunc(maps.Keys(ofBulk), compareBulk)
+	c.firstCount, c.counts = int32(len(c.program.low)), make([][]count, len(c.problem.Limits))
 	for at, limit := range c.problem.Limits {
-		var load, count []term
-		for _, size := range loads {
-			if variable, possible := c.countIn(at, ofLoad[size]); possible {
-				load, count = append(load, term{variable, size}), append(count, term{variable, 1})
+		var load, items []term
+		for _, b := range bulks {
+			if variable, possible := c.countIn(at, ofBulk[b]); possible {
+				load, items = append(load, term{variable, b.load}), append(items, term{variable, int64(b.items)})
+				c.counts[at] = append(c.counts[at], count{b, variable})
 			}
 		}
-		c.program.rows = append(c.program.rows, atMost(limit.MaxLoad, load), atMost(int64(limit.MaxItems), count),
-			row{load, limit.MinLoad}, row{count, int64(limit.MinItems)})
-		// Whole items of a size leave a remainder that fractions would fill.
-		for _, size := range loads {
-			if size > 1 && len(ofLoad[size]) > 2 {
-				c.program.rows = append(c.program.rows, atMost(limit.MaxLoad/size, scaled(load, size, 0)), row{scaled(load, size, size-1), ceilDiv(limit.MinLoad, size)})
-			}
-		}
+		c.program.rows = append(c.program.rows, atMost(limit.MaxLoad, load), atMost(int64(limit.MaxItems), items),
+			row{load, limit.MinLoad}, row{items, int64(limit.MinItems)})
 	}
-}
-
-// scaled divides each weight, with something added first to round it up.
-func scaled(terms []term, divisor, extra int64) []term {
-	terms = slices.Clone(terms)
-	for i := range terms {
-		terms[i].coef = (terms[i].coef + extra) / divisor
-	}
-	return terms
 }

@@ -66,6 +66,7 @@ func (s *solver) ask(q question, budget int64) answer {
 		outcome := c.place(f.program.low, budget)
 		return answer{best: c.best, complete: outcome != place.Undecided}
 	}
+	f.bundle()
 	c.solve()
 	if c.needsCalendar {
 		timed := &chooser{frame: f, solver: s, question: c.question, budget: budget, meter: s.meter, stop: c.stop + 8*budget, best: c.best, bound: c.bound}

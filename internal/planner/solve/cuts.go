@@ -28,12 +28,12 @@ func (f *frame) possible(yield func(int32) bool) {
 
 func (c *chooser) countSizes() {
 	var members [][]term
-	sizeOf := map[int64]int{}
-	for i := range c.possible {
-		at, ok := sizeOf[c.items[i].Load]
+	sizeOf := map[bulk]int{}
+	for i := range c.leaders {
+		at, ok := sizeOf[c.bulks[i]]
 		if !ok {
-			at, sizeOf[c.items[i].Load] = len(c.sizes), len(c.sizes)
-			c.sizes, members = append(c.sizes, size{class: place.Class{Size: c.items[i].Load, Items: 1}, column: place.NoItem}), append(members, nil)
+			at, sizeOf[c.bulks[i]] = len(c.sizes), len(c.sizes)
+			c.sizes, members = append(c.sizes, size{class: c.bulks[i].class(), column: place.NoItem}), append(members, nil)
 		}
 		s := &c.sizes[at]
 		s.class.Most, s.class.Open = s.class.Most+1, s.class.Open.Or(c.open(i))
@@ -52,33 +52,55 @@ func (c *chooser) countSizes() {
 	}
 }
 
-// cutByPacking asks whether the terms could hold as many items of each size as the point has, whatever
+// cutByPacking cuts off a point whose sizes do not fit in all the terms together or, with a calendar, in one of them.
+func (c *chooser) cutByPacking() (cut bool) {
+	if c.cutSizes(c.sizes, c.problem.Limits, allTerms) {
+		return true
+	}
+	for term, counts := range c.counts {
+		sizes := make([]size, len(counts))
+		for at, count := range counts {
+			v := count.variable
+			sizes[at] = size{class: count.class(), column: c.columnOf[v]}
+			sizes[at].class.Open, sizes[at].class.Most = place.Span(0, 0), int(c.program.high[v])
+			if c.program.fixed(v) {
+				sizes[at].fixed = c.program.low[v]
+			}
+		}
+		cut = c.cutSizes(sizes, c.problem.Limits[term:term+1], term) || cut
+	}
+	return cut
+}
+
+const allTerms = -1
+
+// cutSizes asks whether some terms could hold as many items of each size as the point has, whatever
 // their order, and adds the cut that says why not.
-func (c *chooser) cutByPacking() bool {
-	classes, key := make([]place.Class, len(c.sizes)), make([]byte, 0, 4*len(c.sizes))
+func (c *chooser) cutSizes(sizes []size, limits []place.Limit, which int) bool {
+	classes, key := make([]place.Class, len(sizes)), binary.AppendVarint(make([]byte, 0, 4*len(sizes)), int64(which))
 	var load, room, items, places float64
-	for at, s := range c.sizes {
+	for at, s := range sizes {
 		classes[at] = s.class
 		if classes[at].Demand = float64(s.fixed); s.column != place.NoItem {
 			classes[at].Demand += c.point[s.column]
 		}
-		load, items = load+classes[at].Demand*float64(s.class.Size), items+classes[at].Demand
+		load, items = load+classes[at].Demand*float64(s.class.Size), items+classes[at].Demand*float64(s.class.Items)
 		key = binary.AppendVarint(key, int64(math.Round(classes[at].Demand*8)))
 	}
-	for _, limit := range c.problem.Limits {
+	for _, limit := range limits {
 		room, places = room+float64(limit.MaxLoad), places+float64(limit.MaxItems)
 	}
-	roomy := 2*load < room && 2*items < places && c.question.floorTerms == 0
+	roomy := 2*load <= room && 2*items <= places && c.question.floorTerms == 0
 	if roomy || c.packable[string(key)] || len(classes) > place.MaxClasses {
 		return false
 	}
-	prices, most, broken := c.overfills(classes, place.NewPacking(classes, c.problem.Limits))
+	prices, most, broken := c.overfills(classes, place.NewPacking(classes, limits))
 	if !broken {
 		c.packable[string(key)] = true
 		return false
 	}
 	cut := row{low: -most}
-	for at, s := range c.sizes {
+	for at, s := range sizes {
 		if cut.low += prices[at] * s.fixed; s.column != place.NoItem && prices[at] != 0 {
 			cut.terms = append(cut.terms, term{s.column, -prices[at]})
 		}
@@ -113,8 +135,8 @@ func (c *chooser) cutByClashes(values []int64, windows bool) bool {
 	}
 	var classes []place.Class
 	classOf, known := make([]int, len(c.items)), map[likeness]int{}
-	for i := range c.possible {
-		key := likeness{place.Class{Size: c.items[i].Load, Items: 1}, place.NoItem}
+	for i := range c.leaders {
+		key := likeness{c.bulks[i].class(), place.NoItem}
 		if windows {
 			key.class.Open = c.open(i)
 		}
@@ -140,7 +162,7 @@ func (c *chooser) cutByClashes(values []int64, windows bool) bool {
 		return false
 	}
 	var terms []term
-	for i := range c.possible {
+	for i := range c.leaders {
 		terms = append(terms, term{i, prices[classOf[i]]})
 	}
 	c.addRow(atMost(most, terms))
@@ -159,8 +181,8 @@ func (c *chooser) clashes(values []int64) (pairs [][2]int32) {
 		}
 	}
 	var chosen []int32
-	for i := range c.possible {
-		if load := c.items[i].Load; values[i] == 1 {
+	for i := range c.leaders {
+		if load := c.bulks[i].load; values[i] == 1 {
 			if chosen, tally[load] = append(chosen, i), tally[load]+1; tally[load] > tally[commonest] {
 				commonest = load
 			}
@@ -168,7 +190,7 @@ func (c *chooser) clashes(values []int64) (pairs [][2]int32) {
 	}
 	for _, i := range chosen {
 		var reached []int32
-		if c.items[i].Load != commonest {
+		if c.bulks[i].load != commonest {
 			reached = []int32{i}
 		}
 		for at := 0; at < len(reached); at++ {
@@ -176,7 +198,7 @@ func (c *chooser) clashes(values []int64) (pairs [][2]int32) {
 				if slices.Contains(reached, other) {
 					continue
 				}
-				if reached = append(reached, other); c.items[other].Load != commonest {
+				if reached = append(reached, other); c.bulks[other].items > 0 && c.bulks[other].load != commonest {
 					pairs = append(pairs, [2]int32{i, other})
 				}
 			}

@@ -27,6 +27,8 @@ type frame struct {
 	choiceRows int
 	// firstCount is the first variable that counts the items of a size in a term, or 0 without a calendar.
 	firstCount int32
+	counts     [][]count // by term
+	bulks      []bulk    // by item
 }
 
 // newFrame returns nil where the limits plainly leave no plan.

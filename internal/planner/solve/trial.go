@@ -22,6 +22,7 @@ func (c *chooser) tryPoint() {
 	if outcome != place.Found && c.question.floorTerms > 0 && c.topUp(values) && c.tighten() {
 		return
 	}
+	plain := outcome == place.Impossible
 	if outcome == place.Undecided {
 		if c.cutByClashes(values, false) {
 			return
@@ -33,7 +34,7 @@ func (c *chooser) tryPoint() {
 		c.tighten()
 	case outcome == place.Impossible:
 		c.failures++
-		c.learnFrom(values)
+		c.learnFrom(values, plain)
 	case !c.wantsCalendar() && !c.cutByClashes(values, true):
 		c.failures++
 		c.giveUpOn(values)
