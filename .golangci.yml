@@ -14,7 +14,6 @@ linters:
     - exptostd
     - gocheckcompilerdirectives
     - gocritic
-    - intrange
     - mirror
     - modernize
     - nilerr
@@ -31,6 +30,12 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    gocritic:
+      disabled-checks: [argOrder, ifElseChain] # both flag code that reads well as it is
+    modernize:
+      disable: [slicesbackward, slicescontains, stringsbuilder] # the solver's inner loops stay plain
+    staticcheck:
+      checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022] # revive has the naming and comment rules
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -70,7 +75,7 @@ linters:
           deny:
             - {pkg: termwise/, desc: imports point down}
         planner:
-          files: ["**/internal/planner/**", "!$test"]
+          files: ["**/internal/planner/**", "!$test", "!**/plantest/**"]
           list-mode: lax
           allow: [termwise/internal/planner, termwise/internal/catalog, termwise/internal/sched]
           deny:

@@ -8,6 +8,7 @@ import (
 
 	"termwise/internal/app"
 	"termwise/internal/catalog"
+	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
 )
 
@@ -45,6 +46,15 @@ func hasPlan(schedule *plan.Schedule) bool {
 
 type planCommand struct {
 	searchFlags
+	Explain bool  `help:"Say why the plan is no shorter and why each course is in it or, with no plan, what would give one."`
+	Others  uint8 `placeholder:"N" help:"Also find up to this many other plans that are as short."`
+}
+
+// planReport is the JSON form: the schedule, and whatever else was asked for.
+type planReport struct {
+	plan.Schedule
+	Explanation *planner.Explanation `json:"explanation,omitzero"`
+	Others      []plan.Schedule      `json:"others,omitzero"`
 }
 
 func (c *planCommand) Help() string {
@@ -58,14 +68,32 @@ Examples:
 }
 
 func (c *planCommand) Run(ctx context.Context, term *terminal) error {
-	_, schedule, err := c.search(ctx, term)
+	cat, schedule, err := c.search(ctx, term)
 	if err != nil {
 		return err
 	}
+	report := planReport{Schedule: schedule}
+	if err := c.addExtras(ctx, term, cat, &report); err != nil {
+		return err
+	}
 	if c.JSON {
-		err = printJSON(term, schedule)
+		err = printJSON(term, report)
 	} else {
-		printSchedule(term, &schedule)
+		printPlanReport(term, &report)
 	}
 	return cmp.Or(err, answer(hasPlan(&schedule)))
+}
+
+func (c *planCommand) addExtras(ctx context.Context, term *terminal, cat *catalog.Catalog, report *planReport) (err error) {
+	if c.Explain {
+		done := term.busyWith("Working out the reasons")
+		report.Explanation, err = app.ExplainSchedule(ctx, cat, &report.Schedule)
+		done()
+	}
+	if c.Others > 0 && err == nil {
+		done := term.busyWith("Looking for other plans")
+		report.Others, err = app.OtherSchedules(ctx, cat, &report.Schedule, int(c.Others), c.TimeLimit)
+		done()
+	}
+	return err
 }

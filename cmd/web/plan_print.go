@@ -1,13 +1,64 @@
 package main
 
 import (
+	"cmp"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"termwise/internal/catalog/credit"
+	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
 )
+
+func printPlanReport(term *terminal, r *planReport) {
+	printSchedule(term, &r.Schedule)
+	if r.Explanation != nil {
+		printExplanation(term, r.Explanation, r.FreeCodes())
+	} else if r.Status == plan.Infeasible {
+		term.line("Add --explain for the smallest changes that give one.")
+	}
+	for i, other := range r.Others {
+		rows := make([][]string, len(other.Terms))
+		for t, scheduled := range other.Terms {
+			var names []string
+			courses, free := withoutFree(scheduled)
+			for _, course := range courses {
+				names = append(names, course.Code)
+			}
+			rows[t] = []string{scheduled.Name, strings.Join(append(names, free...), ", ")}
+		}
+		term.heading("Other plan ", strconv.Itoa(i+1), ": ", totalsInWords(other.Totals))
+		term.table(rows)
+	}
+	if r.Others != nil && len(r.Others) == 0 && hasPlan(&r.Schedule) {
+		term.heading("No other plan was found that is as short and really differs.")
+	}
+}
+
+func printExplanation(term *terminal, e *planner.Explanation, free map[string]bool) {
+	term.list("Why not sooner", trimmed([]string{e.Sooner, e.Covers}))
+	var reasons [][]string
+	for _, reason := range e.Reasons {
+		if !free[reason.Course] {
+			reasons = append(reasons, []string{reason.Course, reason.Why})
+		}
+	}
+	if len(reasons) > 0 {
+		term.heading("Why each course")
+		term.table(reasons)
+	}
+	var questions, remedies []string
+	for _, question := range e.Questions {
+		questions = append(questions, question.Text+` If so, add --granted "`+question.Condition+`".`)
+	}
+	for _, remedy := range e.Remedies {
+		remedies = append(remedies, remedy.Label+": "+totalsInWords(remedy.Totals))
+	}
+	term.list("Questions", questions)
+	term.list("Each of these gives a plan", remedies)
+}
 
 func printSchedule(term *terminal, s *plan.Schedule) {
 	switch {
@@ -29,7 +80,7 @@ func printSchedule(term *terminal, s *plan.Schedule) {
 
 func noPlanInWords(s *plan.Schedule) string {
 	if s.Status == plan.Infeasible {
-		return "There is no plan. " + s.Conflict.Message
+		return s.Conflict.Message
 	}
 	return "The search stopped before it found a plan, or proved that there is none. Try a longer --time-limit."
 }
@@ -62,28 +113,36 @@ func printTerms(term *terminal, terms []plan.ScheduledTerm) {
 			continue
 		}
 		var rows [][]string
-		var free credit.Amount
-		for _, course := range scheduled.Courses {
-			if course.Free && course.Credits > 0 {
-				free += course.Credits
-			} else {
-				rows = append(rows, []string{course.Code, course.Credits.String(), course.Title})
-			}
+		courses, free := withoutFree(scheduled)
+		for _, course := range courses {
+			rows = append(rows, []string{course.Code, course.Credits.String(), course.Title})
 		}
 		term.heading(scheduled.Name, ": ", scheduled.Credits.Words())
-		if term.table(rows); free > 0 {
-			term.line("  Free elective, ", free.Words())
+		term.table(rows)
+		for _, slot := range free {
+			term.line("  ", slot)
 		}
 	}
 }
 
-func printRequirements(term *terminal, s *plan.Schedule) {
-	free := map[string]bool{}
-	for _, scheduled := range s.Terms {
-		for _, course := range scheduled.Courses {
-			free[course.Code] = course.Free
+// withoutFree splits a term into its own courses, and a slot for those that are there only for their credits, if any.
+func withoutFree(scheduled plan.ScheduledTerm) (courses []plan.ScheduledCourse, slots []string) {
+	var free credit.Amount
+	for _, course := range scheduled.Courses {
+		if course.Free && course.Credits > 0 {
+			free += course.Credits
+		} else {
+			courses = append(courses, course)
 		}
 	}
+	if free > 0 {
+		slots = []string{"Free elective, " + free.Words()}
+	}
+	return courses, slots
+}
+
+func printRequirements(term *terminal, s *plan.Schedule) {
+	free := s.FreeCodes()
 	for program := range byProgram(s.Requirements, func(r plan.FilledRequirement) string { return r.Program }) {
 		var rows [][]string
 		for _, r := range program {
@@ -92,7 +151,7 @@ func printRequirements(term *terminal, s *plan.Schedule) {
 			if len(named) < len(r.Courses) {
 				courses = strings.TrimPrefix(courses+", with free electives", ", with ")
 			}
-			rows = append(rows, []string{r.Requirement, courses})
+			rows = append(rows, []string{r.Requirement, cmp.Or(courses, "no course counted")})
 		}
 		term.heading(program[0].Program)
 		term.table(rows)

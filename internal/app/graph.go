@@ -51,12 +51,7 @@ func DrawSchedule(cat *catalog.Catalog, schedule *plan.Schedule) (*draw.Diagram,
 	if err != nil {
 		return nil, err
 	}
-	free := map[string]bool{}
-	for _, term := range schedule.Terms {
-		for _, course := range term.Courses {
-			free[course.Code] = course.Free
-		}
-	}
+	free := schedule.FreeCodes()
 	diagram := draw.Plan(kase, kase.Lay(entries).Placements())
 	for i, node := range diagram.Nodes {
 		if free[node.Label] {

@@ -9,7 +9,7 @@ import (
 
 // The usual budgets, in links followed. Together they take well under a second.
 const (
-	exactWork    = 20_000_000
+	exactWork    = 12_000_000
 	estimateWork = 3_000_000
 )
 
