@@ -145,9 +145,13 @@ func (m *model) addTaking(t taking) {
 		opens = m.opens.parts(opens[0], t.option.Length)
 	}
 	t.first, t.last = int32(len(m.items)), int32(len(m.items)+len(opens)-1)
+	order, slot := int32(slotRank), !m.courses[id].singular && m.courses[id].class == 0
+	if !slot {
+		order = rank(m.kase.Catalog.Course(id))
+	}
 	for nth, open := range opens {
 		at := int32(len(m.items))
-		item := place.Item{Load: int64(t.option.Load(nth) / m.unit), Open: open, Next: place.NoItem, Rank: rank(m.kase.Catalog.Course(id))}
+		item := place.Item{Load: int64(t.option.Load(nth) / m.unit), Open: open, Next: place.NoItem, Rank: order, Flexible: slot}
 		if at < t.last {
 			item.Next = at + 1
 		}

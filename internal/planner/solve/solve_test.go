@@ -82,6 +82,31 @@ func TestPicksAmongEquallyGoodPlans(t *testing.T) {
 	}
 }
 
+func TestTheMajorStartsAtOnceAndTheThesisWaits(t *testing.T) {
+	cat := sheettest.Catalog(t, `
+		code,   title
+		GEN001, Study Skills
+		GEN002, Independent Study
+		GEN003, World Cinema
+		CS110,  Senior Thesis
+		CS150,  Programming
+		CS250,  Algorithms
+	`)
+	result := solve.Solve(t.Context(), caseOf(t, cat, `{"goal": "CS110 and CS150 and CS250 and 15 credits", "max_credits": 3}`), solve.Options{})
+	assert.Regexp(t, `^CS150 \| CS250 \| GEN00[13] \| GEN00[13] \| CS110$`, written(cat, result))
+}
+
+func TestALectureAndItsLabCannotFillGapsApart(t *testing.T) {
+	rows := []string{"code,credits,strict_corequisites"}
+	for i := range 12 {
+		rows = append(rows, fmt.Sprintf("S%d,3,S%dL", i, i), fmt.Sprintf("S%dL,1,S%d", i, i))
+	}
+	kase := caseOf(t, sheettest.Catalog(t, strings.Join(rows, "\n")), `{"goal": "28 credits", "max_credits": 15}`)
+	result := solve.Solve(t.Context(), kase, solve.Options{Work: 50_000})
+	assert.Equal(t, plan.Optimal, result.Status)
+	assert.Equal(t, plan.Totals{Terms: 3, Credits: 28 * credit.One, Peak: 12 * credit.One}, result.Totals)
+}
+
 func TestUnlikeGivesAnotherPlanThatIsAsGood(t *testing.T) {
 	cat := sheettest.Catalog(t, "code\nA101\nA102\nA103\nA104\nA105\nA106")
 	kase := caseOf(t, cat, `{"goal": "2 courses from (A1xx)", "max_credits": 3}`)

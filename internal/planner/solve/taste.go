@@ -3,6 +3,7 @@ package solve
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/rule"
@@ -16,7 +17,7 @@ const (
 	alreadyShownCost = 300
 	farSubjectCost   = 40
 	levelCost        = 25
-	variableCost     = 120 // independent study and the like, which a student has to arrange
+	arrangedCost     = 150 // a thesis, an internship and the like, which a student cannot simply enrol in
 	unconfirmedCost  = 45  // the catalog does not say when it runs, though it does for others
 	narrowCost       = 4   // for each season in which it does not run
 	repeatCost       = 100
@@ -91,8 +92,8 @@ func (t *taste) distaste(id catalog.ID) int64 {
 	if !t.isNear(course.Subject()) {
 		cost += farSubjectCost
 	}
-	if course.Credits.Variable() || course.Credits.Min == 0 {
-		cost += variableCost
+	if course.Credits.Variable() || course.Credits.Min == 0 || titleSays(course, finalWords) || titleSays(course, arrangedWords) {
+		cost += arrangedCost
 	}
 	if course.Offered.Stated() {
 		cost += narrowCost * max(len(catalog.Seasons)-len(course.Offered.In), 0)
@@ -103,8 +104,34 @@ func (t *taste) distaste(id catalog.ID) int64 {
 	return int64(cost)
 }
 
+// Words in a title that mark a course for the end of a degree, and one that has to be arranged.
+var (
+	finalWords    = []string{"thesis", "dissertation", "capstone", "senior"}
+	arrangedWords = []string{"independent", "individual", "directed", "tutorial", "internship", "practicum", "placement", "special", "honors", "honours", "exchange"}
+)
+
+func titleSays(course *catalog.Course, words []string) bool {
+	for word := range strings.FieldsSeq(course.Title) {
+		word = strings.TrimRight(word, ":,")
+		if slices.ContainsFunc(words, func(marker string) bool { return len(marker) == len(word) && strings.EqualFold(marker, word) }) {
+			return true
+		}
+	}
+	return false
+}
+
+const (
+	// slotRank puts a course that is there only for its credits after the foundations, whatever its number.
+	slotRank = 29
+	// lastRank is above the rank of any course number.
+	lastRank = 100
+)
+
 // rank orders courses by their numbers, in tenths of a level: 30 for "CS 301" and 31 for "COMP3121".
 func rank(course *catalog.Course) int32 {
+	if titleSays(course, finalWords) {
+		return lastRank
+	}
 	number := course.Number()
 	value, _ := strconv.Atoi(number[:min(len(number), 3)]) // a code with no number ranks first
 	return int32(value / 10)

@@ -98,7 +98,8 @@ func (l *layer) trim() {
 type taste struct {
 	urgency float64 // being nearly due
 	bulk    float64 // being large, since small blocks are what fills the last gaps
-	rank    float64 // having a low rank
+	// late, which may be nil, is the last term that suits each block's rank.
+	late []float64
 }
 
 // stepsPerState is the work that a beam spends on listing the loads of one state, on average.

@@ -143,16 +143,20 @@ func (f *filler) weigh() {
 	in := f.in
 	prices := in.gauges[in.guide].price
 	rate := float64(sum(in.gauges[0].price)) / float64(max(sum(prices), 1))
-	topRank := int32(1)
-	for b := range in.blocks {
-		topRank = max(topRank, in.blocks[b].rank)
-	}
 	f.weights = make([]float64, len(in.blocks))
 	for b := range in.blocks {
 		share := float64(in.blocks[b].size) / float64(max(in.maxLoad, 1))
 		priced := float64(prices[b]) * rate / float64(max(in.maxLoad, 1))
-		f.weights[b] = (0.8*priced+0.2*share)*(1+f.taste.bulk*share+f.taste.rank*(1-float64(in.blocks[b].rank)/float64(topRank))) + 1e-6
+		f.weights[b] = (0.8*priced+0.2*share)*(1+f.taste.bulk*share-f.lateness(b)/2) + 1e-6
 	}
+}
+
+// lateness is where in the plan a block's rank would put it, from 0 to 1.
+func (f *filler) lateness(b int) float64 {
+	if f.taste.late == nil {
+		return 0
+	}
+	return min(f.taste.late[b]/float64(len(f.in.Limits)), 1)
 }
 
 func (f *filler) arrange() {
@@ -160,7 +164,7 @@ func (f *filler) arrange() {
 	keys, wish := make([]float64, n), slices.Clone(f.byDue)
 	for b := range keys {
 		blk := &f.in.blocks[b]
-		keys[b] = float64(f.wanted[b]) - f.taste.bulk*10*steps*float64(blk.size)/float64(max(f.in.maxLoad, 1)) + f.taste.rank*float64(blk.rank)*steps
+		keys[b] = float64(f.wanted[b]) - f.taste.bulk*10*steps*float64(blk.size)/float64(max(f.in.maxLoad, 1)) + f.lateness(b)*steps
 	}
 	slices.SortFunc(wish, func(a, b int32) int {
 		if keys[a] != keys[b] {

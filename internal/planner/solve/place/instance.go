@@ -28,9 +28,10 @@ type instance struct {
 
 // block is items that must share a term.
 type block struct {
-	size  int64
-	items int
-	rank  int32
+	size     int64
+	items    int
+	rank     int32
+	flexible bool
 	// offered is the terms that it could be in if nothing else were planned; open is those that remain.
 	offered, open Terms
 	// needs are those that leave a choice. The others are edges.
@@ -265,7 +266,7 @@ func (b *builder) describeBlocks() bool {
 		item, own := &b.Items[i], b.blockOf[i]
 		blk := &b.blocks[own]
 		if blk.items == 0 {
-			blk.offered, blk.open = every, every
+			blk.offered, blk.open, blk.flexible = every, every, item.Flexible
 		}
 		blk.size, blk.items, blk.rank = blk.size+item.Load, blk.items+1, max(blk.rank, item.Rank)
 		b.mostItems = max(b.mostItems, blk.items)

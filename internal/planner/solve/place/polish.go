@@ -34,7 +34,7 @@ func (p *Problem) Polish(terms []int, shunned func(item, term int) int, meter *M
 	best := pl.improve(blockTerms)
 	// Chains can trap single moves, so a plan that is still far out of order is also built afresh.
 	for width := 1; width <= 4 && pl.disorder(blockTerms) > 0.5*float64(len(in.blocks)) && meter.Running(); width *= 4 {
-		if fresh, outcome := in.forward.beam(width, taste{urgency: 0.1, rank: 1}, meter); outcome == Found {
+		if fresh, outcome := in.forward.beam(width, taste{urgency: 0.1, late: pl.to}, meter); outcome == Found {
 			if pl.improve(fresh) < best {
 				blockTerms = fresh
 			}
@@ -69,8 +69,10 @@ func newPolisher(in *instance, shunned func(item, term int) int, meter *Meter) *
 			end++
 		}
 		for _, b := range byRank[first:end] {
-			head, due := float64(in.forward.head(b)), float64(in.forward.due(b))
-			pl.from[b], pl.to[b] = min(float64(first)*termsPerBlock-0.5, due), max(float64(end)*termsPerBlock-0.5, head)
+			if pl.to[b] = Never; !in.blocks[b].flexible {
+				head, due := float64(in.forward.head(b)), float64(in.forward.due(b))
+				pl.from[b], pl.to[b] = min(float64(first)*termsPerBlock-0.5, due), max(float64(end)*termsPerBlock-0.5, head)
+			}
 		}
 	}
 	for item, b := range in.blockOf {

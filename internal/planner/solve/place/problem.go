@@ -25,6 +25,8 @@ type Item struct {
 	NoLaterThan, Apart []int32
 	// Rank orders items for the polish: lower ones are better earlier.
 	Rank int32
+	// Flexible makes the item as good in one term as in another. Its rank still pushes others earlier or later.
+	Flexible bool
 }
 
 // Need is met when Amount of its Parts are or, on a leaf, when the items of its Pool that are in time weigh that much.
