@@ -3,6 +3,7 @@ module termwise
 go 1.26.0
 
 require (
+	github.com/BurntSushi/toml v1.6.0
 	github.com/a-h/templ v0.3.1118
 	github.com/adrg/xdg v0.5.3
 	github.com/agnivade/levenshtein v1.2.2

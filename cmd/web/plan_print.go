@@ -95,10 +95,12 @@ func gapInWords(s *plan.Schedule) string {
 		switch {
 		case measure == plan.Assumptions && s.Bounds.Assumptions < s.Totals.Assumptions:
 			return ": a plan that assumes less may exist"
+		case measure == plan.Terms && s.Bounds.Terms == 0:
+			return ": a shorter plan may exist"
 		case measure == plan.Terms && s.Bounds.Terms < s.Totals.Terms:
-			return ": no plan is shorter than " + counted(s.Bounds.Terms, "term")
+			return ": a shorter plan may exist, but none below " + counted(s.Bounds.Terms, "term")
 		case measure == plan.Credits && s.Bounds.Credits < s.Totals.Credits:
-			return ": the credits cannot go below " + s.Bounds.Credits.String()
+			return ": a plan with fewer credits may exist"
 		case measure == plan.Peak && s.Bounds.Peak < s.Totals.Peak:
 			return ": a plan with a lighter heaviest term may exist"
 		}
