@@ -15,7 +15,7 @@ import (
 
 const (
 	layersPerPage   = 20
-	coursesPerLayer = 36
+	coursesPerLayer = 48
 	programsPerPage = 30
 )
 

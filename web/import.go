@@ -167,7 +167,7 @@ func (s *server) revise(c echo.Context, again previewPage, query []string, chang
 
 func (s *server) mapColumns(c echo.Context) error {
 	chosen := c.Request().PostForm["column"]
-	return s.revise(c, previewPage{Tab: columnsTab}, []string{"tab", c.FormValue("tab")}, func(preview *app.Preview, options *sheet.Options) error {
+	return s.revise(c, previewPage{Tab: columnsTab}, nil, func(preview *app.Preview, options *sheet.Options) error {
 		options.Encoding = c.FormValue("encoding")
 		for i, name := range first(chosen, len(preview.Columns)) {
 			held := sheet.Field(name)
@@ -191,7 +191,7 @@ func (s *server) changeSettings(c echo.Context) error {
 	if err := bind(c, form); err != nil {
 		return err
 	}
-	return s.revise(c, previewPage{Tab: settingsTab, Settings: form}, []string{"tab", settingsTab}, func(preview *app.Preview, options *sheet.Options) error {
+	return s.revise(c, previewPage{Tab: settingsTab, Settings: form}, nil, func(preview *app.Preview, options *sheet.Options) error {
 		if preview.Problem != nil {
 			return preview.Problem
 		}

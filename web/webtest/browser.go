@@ -92,13 +92,14 @@ func (b *Browser) Click(selector string) {
 	Run(b, chromedp.Click(chromedp.CSS(selector)))
 }
 
-// Follow clicks a link or a button, and waits for the page that it leads to.
+// Follow clicks a link or a button, and waits for the page that it leads to, past any progress.
 func (b *Browser) Follow(selector string) {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.Context, stepTimeout)
 	defer cancel()
 	_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
 	require.NoError(b.t, err, selector)
+	b.Text("main:not(:has(#progress))")
 }
 
 // Type presses keys in a field.
@@ -116,7 +117,15 @@ func (b *Browser) Choose(selector, path string) {
 // Text waits for an element, also on a page yet to come, and returns its words.
 func (b *Browser) Text(selector string) string {
 	b.t.Helper()
-	return Run(b, chromedp.Text(chromedp.CSS(selector)))
+	ctx, cancel := context.WithTimeout(b.Context, stepTimeout)
+	defer cancel()
+	for {
+		// A page that showed progress loads again by itself, which fails a query that is under way.
+		if text, err := chromedp.Run(ctx, chromedp.Text(chromedp.CSS(selector))); err == nil || ctx.Err() != nil {
+			require.NoError(b.t, err, selector)
+			return text
+		}
+	}
 }
 
 // Download clicks a link to a file, and returns the file.
