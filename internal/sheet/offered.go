@@ -33,7 +33,8 @@ var (
 
 	offeredTokens = regexp.MustCompile(`\p{L}+|\d+|[;,/\n]`)
 	seasonLetters = regexp.MustCompile(`^(f)?(w)?(sp?)?(su)?$`)
-	neverOffered  = regexp.MustCompile(`^(?:no?|false|never(?: offered)?|(?:currently )?not (?:currently )?(?:offered|running)|no longer offered|discontinued|inactive|retired)$`)
+	neverOffered  = regexp.MustCompile(`^(?:no?|false|never(?: offered)?|(?:currently )?not (?:currently )?(?:offered|running)|` +
+		`no longer offered|discontinued|inactive|retired)$`)
 )
 
 func wordsFor[T comparable](lists map[T]string) map[string]T {
@@ -140,7 +141,7 @@ func (p *offeredParser) readToken() {
 	beforeNumber := len(p.tokens) > 0 && ordinalWords[p.tokens[0]] > 0
 	season, isSeason := seasonWords[word]
 	switch {
-	case strings.Contains(";,/\n", word):
+	case strings.ContainsAny(word, ";,/\n"):
 		p.endClause()
 		p.not = p.not && (word == "," || word == "/")
 	case periodWords[word] != "" && (beforeNumber || !isSeason):

@@ -114,8 +114,6 @@ func newCodeSet(courses []catalog.Course) codeSet {
 	return set
 }
 
-func (s codeSet) has(code string) bool { return s[rule.Key(code)] }
-
 // add reports whether the code is new.
 func (s codeSet) add(code string) bool {
 	size := len(s)

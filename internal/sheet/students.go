@@ -82,7 +82,7 @@ func readRequestLines(file string, r io.Reader, yield func(Student) bool) error 
 		if err != nil && !errors.Is(err, io.EOF) {
 			return fmt.Errorf("read %s: %w", file, err)
 		}
-		if filled && !yield(student) || err != nil {
+		if filled && !yield(student) || errors.Is(err, io.EOF) {
 			return nil
 		}
 	}

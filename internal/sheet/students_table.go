@@ -61,7 +61,8 @@ var studentsVocabulary = func() vocabulary {
 // studentRows gathers one student's rows.
 type studentRows struct {
 	Student
-	cells map[Field]string // the keys of the request
+	cells   map[Field]string // the keys of the request
+	courses []TranscriptRow
 }
 
 func readStudentTable(tables []*table, cat *catalog.Catalog, yield func(Student) bool) error {
@@ -100,14 +101,14 @@ func readStudentTable(tables []*table, cat *catalog.Catalog, yield func(Student)
 		}
 		s := open[id]
 		if s == nil {
-			s = &studentRows{Student{Row: r.number, Request: plan.Request{ID: id}}, map[Field]string{}}
+			s = &studentRows{Student: Student{Row: r.number, Request: plan.Request{ID: id}}, cells: map[Field]string{}}
 			open[id] = s
 		}
 		if s.Err = cmp.Or(s.Err, err); s.Err == nil {
 			s.Err = s.add(h, r, cat, home)
 		}
 		if id == "" || lastRow[id] == r.number {
-			if delete(open, id); !yield(s.finish(h)) {
+			if delete(open, id); !yield(s.finish(h, cat)) {
 				return nil
 			}
 		}
@@ -167,10 +168,10 @@ func (s *studentRows) addAttempt(a attempt, cat *catalog.Catalog) error {
 		return fmt.Errorf("%s: %w", read.Code, err)
 	case read.Outcome == Unclear:
 		return fmt.Errorf("%s has the grade %q, which this catalog does not know", read.Code, clipped(read.Grade))
-	case len(s.Request.Completed) == maxTranscriptRows:
+	case len(s.courses) == maxTranscriptRows:
 		return errors.New("the student is past the limit of 5,000 courses")
 	}
-	s.Request.Completed = append(s.Request.Completed, read.Completed)
+	s.courses = append(s.courses, read)
 	return nil
 }
 
@@ -198,7 +199,9 @@ func listedAttempts(cell string, cat *catalog.Catalog) []attempt {
 }
 
 // finish has the request's own reader read the keys, so that a cell means what its JSON would.
-func (s *studentRows) finish(h *header) Student {
+func (s *studentRows) finish(h *header, cat *catalog.Catalog) Student {
+	markRepeats(s.courses, cat)
+	s.Request.Completed = CompletedIn(s.courses)
 	if s.Err != nil || len(s.cells) == 0 {
 		return s.Student
 	}

@@ -68,6 +68,7 @@ func ReadTranscript(name string, r io.Reader, cat *catalog.Catalog, options Opti
 	if len(rows) == 0 {
 		return nil, &Error{File: name, Cause: `no course was found: give one a line, as in "CS 101 Programming 4.0 A-"`}
 	}
+	markUngraded(rows, cat.Settings)
 	markRepeats(rows, cat)
 	explain(rows, cat)
 	return rows, nil
@@ -135,14 +136,31 @@ func (a attempt) result(scale catalog.Grades, earnedNothing bool) (string, Outco
 	return grade, outcome
 }
 
+// markUngraded doubts a course that seems to be in progress, where a later term has its grades already.
+func markUngraded(rows []TranscriptRow, settings catalog.Settings) {
+	var lastGraded catalog.Term
+	for _, r := range rows {
+		if term, err := settings.ParseTerm(r.Term); err == nil && r.Grade != "" && r.Outcome != Withdrawn && term.Compare(lastGraded) > 0 {
+			lastGraded = term
+		}
+	}
+	for i := range rows {
+		r := &rows[i]
+		if term, err := settings.ParseTerm(r.Term); err == nil && r.Outcome == InProgress && term.Compare(lastGraded) < 0 {
+			r.Outcome, r.Note = Unclear, "Its term is over and it has no grade, so it is not counted."
+		}
+	}
+}
+
 // markRepeats marks the earlier passes of a course that was passed more often than it earns credit.
 func markRepeats(rows []TranscriptRow, cat *catalog.Catalog) {
-	passes := map[string]int{}
-	for i := len(rows) - 1; i >= 0; i-- {
+	type course struct{ institution, code, title string }
+	passes := map[course]int{}
+	for i := range slices.Backward(rows) {
 		r := &rows[i]
-		key, times := rule.Key(r.Institution+"\x00"+r.Code+"\x00"+r.Title), 1
+		key, times := course{r.Institution, r.Code, r.Title}, 1
 		if id, ok := cat.Lookup(cmp.Or(r.CountsAs, r.Code)); ok && r.Matched {
-			key, times = fmt.Sprint(cat.Twins(id)[0]), max(cat.Course(id).Repeat, 1)*max(cat.Course(id).Length, 1)
+			key, times = course{code: cat.Course(cat.Twins(id)[0]).Code}, max(cat.Course(id).Repeat, 1)*max(cat.Course(id).Length, 1)
 		} else if r.Outcome == Transferred || isPlaceholder(r.Code) {
 			continue
 		}

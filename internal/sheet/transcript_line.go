@@ -152,8 +152,8 @@ func resultsBegin(words []word, titleSize int, scale catalog.Grades) int {
 		w := words[begin-1]
 		afterNumber := begin >= 2 && isDecimal(words[begin-2]) || w.opens && begin == len(words) || begin == titleSize+1 && titleSize > 0
 		_, outcome := readGrade(w.text, scale)
-		if !isNumber(w) && !isGrade(w, scale) && !slices.Contains(trailerWords, keyword(w.bare())) &&
-			!(afterNumber && oddGrade.MatchString(w.text)) && !(len(words) == titleSize+1 && outcome != Unclear) {
+		gradeByPlace := afterNumber && oddGrade.MatchString(w.text) || len(words) == titleSize+1 && outcome != Unclear
+		if !isNumber(w) && !isGrade(w, scale) && !gradeByPlace && !slices.Contains(trailerWords, keyword(w.bare())) {
 			break
 		}
 		begin--

@@ -32,16 +32,16 @@ func college(t testing.TB) *catalog.Catalog {
 }
 
 func describe(c plan.Completed) string {
-	text := c.Code
+	words := []string{c.Code}
 	for _, part := range [][2]string{{" ", c.Grade}, {" @", c.Term}, {" from ", c.Institution}, {" as ", c.CountsAs}} {
 		if part[1] != "" {
-			text += part[0] + part[1]
+			words = append(words, part[0]+part[1])
 		}
 	}
 	if c.Credits != nil {
-		text += fmt.Sprintf(" [%s]", c.Credits)
+		words = append(words, fmt.Sprintf(" [%s]", c.Credits))
 	}
-	return text
+	return strings.Join(words, "")
 }
 
 func TestTranscripts(t *testing.T) {
@@ -94,6 +94,8 @@ func TestTranscripts(t *testing.T) {
 			"CS 101 A from Hill College [3]: passed?", "MAT 2A B from Hill College as MATH 120: passed",
 			"AP Calculus BC from Exam credit as MATH 121: transfer or exam credit", "AP Biology from Exam credit: transfer or exam credit?",
 			"ENG 110 B @Fall 2025: passed"}},
+		{"no grade in a term that is over", "Fall 2025\nCS 101 Programming 4.0 0.0\nSpring 2026\nENG 110 Writing 3.0 3.0 B", []string{
+			"CS 101 @Fall 2025: unclear", "ENG 110 B @Spring 2026: passed"}},
 		{"marks", "CS 101 Programming 4.00 4.00 85 HD\nCS 102 Programming in C 4.00 0.00 42 FL\nENG 110 Writing 3.00 0.00 40", []string{
 			"CS 101 85: passed", "CS 102 F: failed", "ENG 110 F: failed"}},
 		{"a table", "Subject;Number;Grade;Credits;Term;Institution;Counts as\nCS;101;b+;4;Fall 2025;;\nCS;102;Withdrawn;4;;;\n" +

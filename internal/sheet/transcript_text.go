@@ -26,7 +26,8 @@ var (
 	}{
 		{atHome, regexp.MustCompile(`(?i)^\W*(?:institution(?:al)? credit|beginning of .*record|(?:under)?graduate (?:academic )?record|resident credit)`)},
 		{underWay, regexp.MustCompile(`(?i)^\W*(?:(?:courses?|work|course\(s\)) )?(?:in[ -]progress|currently enrolled|current (?:courses|enrol+ment))\W*$`)},
-		{byExam, regexp.MustCompile(`(?i)^\W*(?:(?:test|exam(?:ination)?|ap|ib) credits?|credits? by exam\w*|advanced placement(?: credits?| exams?)?|international baccalaureate)\D*$`)},
+		{byExam, regexp.MustCompile(`(?i)^\W*(?:(?:test|exam(?:ination)?|ap|ib) credits?|credits? by exam\w*|` +
+			`advanced placement(?: credits?| exams?)?|international baccalaureate)\D*$`)},
 		{elsewhere, regexp.MustCompile(`(?i)^\W*transfer(?:red)?(?: (?:credits?|courses?|work|coursework)\b|\W*$| from\b)`)},
 	}
 	institutionName = regexp.MustCompile(`(?i)\b(?:university|college|institute|polytechnic|univ|cc)\b`)
@@ -148,7 +149,8 @@ func (t *transcriptText) add(number int, text, term string, line courseLine) {
 	}
 	read, _ := a.read(t.cat)
 	read.Row, read.Text = number, oneLine(text)
-	if line.code == "" && !(exam && (a.credits != "" || a.countsAs != "" || examLine.MatchString(text))) && (a.grade == "" || a.credits == "") {
+	namesExam := exam && (a.credits != "" || a.countsAs != "" || examLine.MatchString(text))
+	if line.code == "" && !namesExam && (a.grade == "" || a.credits == "") {
 		read = TranscriptRow{Row: number, Text: read.Text, Outcome: Passed}
 		read.Code = plainCode(text)
 		t.stray = append(t.stray, read)
