@@ -90,6 +90,7 @@ func blame(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int64) []*
 	farthestFirst := slices.Clone(facts)
 	slices.Reverse(farthestFirst)
 	if q.sift(ctx, farthestFirst); ctx.Err() != nil && len(q.standing(facts)) > mostFacts {
+		// Most of those left are bystanders, and the wishes fail all the same with every fact in force.
 		return q.standing(slices.Concat(wishes, limits))
 	}
 	return q.standing(slices.Concat(wishes, facts, limits))

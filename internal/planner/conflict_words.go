@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,8 +10,8 @@ import (
 	"termwise/internal/planner/plan"
 )
 
-// mostFacts is how many sentences a reason has before it counts the rest.
-const mostFacts = 12
+// mostFacts is how many sentences a reason may have before it is told in brief.
+const mostFacts = 9
 
 // teller puts causes into words.
 type teller struct {
@@ -24,15 +23,50 @@ type teller struct {
 
 func tell(c *plan.Case, causes []*cause) *plan.Conflict {
 	t := &teller{kase: c, causes: causes, courses: []string{}, facts: []string{}}
-	for _, group := range grouped(causes) {
+	groups := grouped(causes)
+	for _, group := range groups {
 		t.facts = append(t.facts, t.sentence(group)+".")
 	}
 	t.addBackground()
 	told := t.facts
-	if len(told) > mostFacts+1 {
-		told = append(told[:mostFacts:mostFacts], fmt.Sprintf("%d more such facts play a part.", len(told)-mostFacts))
+	if len(groups) > mostFacts {
+		told = append(t.inBrief(groups), t.facts[len(groups):]...)
 	}
 	return &plan.Conflict{Courses: plan.Distinct(t.courses), Message: strings.Join(told, " "), Facts: t.facts}
+}
+
+// inBrief tells the kinds of cause that have many sentences in one each.
+func (t *teller) inBrief(groups [][]*cause) []string {
+	topics := [causeMaxShared + 1]string{
+		causeRequirement: "the requirements ", causePin: "the pins of ", causeRequisite: "the requisites of ",
+		causeBar: "that you cannot take ", causeOffering: "the seasons of ", causeExclusion: "the antirequisites of ",
+		causeNotAfter: "the order of ", causeTermCap: "the limits on ",
+	}
+	var told []string
+	opening := "It comes down to "
+	for kind, topic := range topics {
+		var sentences, names []string
+		for i, group := range groups {
+			if c := group[0]; c.kind == causeKind(kind) {
+				sentences, names = append(sentences, t.facts[i]), append(names, t.subject(c))
+			}
+		}
+		if len(sentences) > 2 {
+			sentences, opening = []string{opening + topic + plan.List(plan.Distinct(names), "and") + "."}, "Add to that "
+		}
+		told = append(told, sentences...)
+	}
+	return told
+}
+
+func (t *teller) subject(c *cause) string {
+	switch {
+	case c.kind == causeRequirement:
+		return t.kase.Requirements[c.index].Name
+	case c.kind == causeGoal || c.kind >= causeTerms:
+		return c.name
+	}
+	return t.kase.Catalog.Course(c.course).Code
 }
 
 // grouped joins the neighbours that one sentence can tell: the needs of one owner.

@@ -47,7 +47,7 @@ type Edit struct {
 func (d Draft) Apply(c *plan.Case, edits []Edit) (Draft, error) {
 	before := len(d.Entries)
 	d.Entries = slices.Clone(d.Entries)
-	removed := make([]bool, before+len(edits))
+	const removed = -1 // the term of an entry that is to go
 	for _, edit := range edits {
 		if edit.Entry < 0 || edit.Entry >= before && (edit.Kind == EditMove || edit.Kind == EditRemove) {
 			return Draft{}, fmt.Errorf("the plan has no card %d", edit.Entry+1)
@@ -57,13 +57,15 @@ func (d Draft) Apply(c *plan.Case, edits []Edit) (Draft, error) {
 		}
 		switch edit.Kind {
 		case EditMove, EditRemove:
-			entry := &d.Entries[edit.Entry]
-			if id, ok := c.Catalog.Lookup(entry.Code); ok && !entry.Custom && slices.Contains(c.Pins, plan.Placement{Course: id, Term: entry.Term}) {
-				if unpin(c.Catalog, &d.Request, entry.Code); edit.Kind == EditMove {
-					d.Request.Pinned[entry.Code] = c.TermName(edit.Term)
+			was := d.Entries[edit.Entry]
+			if d.Entries[edit.Entry].Term = edit.Term; edit.Kind == EditRemove {
+				d.Entries[edit.Entry].Term = removed
+			}
+			if leavesPin(c, was, d.Entries) {
+				if unpin(c.Catalog, &d.Request, was.Code); edit.Kind == EditMove {
+					d.Request.Pinned[was.Code] = c.TermName(edit.Term)
 				}
 			}
-			entry.Term, removed[edit.Entry] = edit.Term, edit.Kind == EditRemove
 		case EditAdd:
 			d.Entries = append(d.Entries, plan.Entry{Code: edit.Code, Term: edit.Term})
 		case EditFill:
@@ -82,14 +84,20 @@ func (d Draft) Apply(c *plan.Case, edits []Edit) (Draft, error) {
 			return Draft{}, fmt.Errorf("%q is not a kind of edit", edit.Kind)
 		}
 	}
-	kept := d.Entries[:0]
-	for i, entry := range d.Entries {
-		if !removed[i] {
-			kept = append(kept, entry)
-		}
-	}
-	d.Entries = kept
+	d.Entries = slices.DeleteFunc(d.Entries, func(entry plan.Entry) bool { return entry.Term == removed })
 	return d, nil
+}
+
+// leavesPin reports whether an entry met a pin that none of the entries meets now.
+func leavesPin(c *plan.Case, was plan.Entry, now []plan.Entry) bool {
+	placement := func(entry plan.Entry) plan.Placement {
+		if id, ok := c.Catalog.Lookup(entry.Code); ok && !entry.Custom {
+			return plan.Placement{Course: id, Term: entry.Term}
+		}
+		return plan.Placement{Course: catalog.None}
+	}
+	pin := placement(was)
+	return slices.Contains(c.Pins, pin) && !slices.ContainsFunc(now, func(entry plan.Entry) bool { return placement(entry) == pin })
 }
 
 // sameCourse tells whether another code names the same course as this one.

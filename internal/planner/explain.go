@@ -15,7 +15,8 @@ type Explanation struct {
 	// Sooner says why the plan takes no fewer terms, and Covers what that proof leaves out, if anything.
 	Sooner string `json:"sooner,omitempty"`
 	Covers string `json:"covers,omitempty"`
-	// Critical are the courses that Sooner blames.
+	// Facts are the steps of that proof in full, and Critical the planned courses that they blame.
+	Facts    []string `json:"facts"`
 	Critical []string `json:"critical"`
 	// Reasons are in the order of the schedule.
 	Reasons   []Reason   `json:"reasons"`
@@ -34,7 +35,7 @@ type Reason struct {
 // Explain works out the explanations of a schedule that [Generate] made. It searches for a few seconds
 // at most, and gives less when the context ends, but nothing untrue.
 func Explain(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule, options GenerateOptions) (Explanation, error) {
-	e := Explanation{Critical: []string{}, Reasons: []Reason{}, Questions: []Question{}, Remedies: []Remedy{}}
+	e := Explanation{Facts: []string{}, Critical: []string{}, Reasons: []Reason{}, Questions: []Question{}, Remedies: []Remedy{}}
 	l, err := layoutOf(cat, schedule, options)
 	if err != nil {
 		return e, err
@@ -51,7 +52,14 @@ func Explain(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule,
 		return e, nil
 	}
 	e.Reasons, e.Covers = reasonsFor(l, l.ClaimsOf(schedule.Requirements)), coverage(l.Case)
-	within(func(ctx context.Context) { e.Sooner, e.Critical = whyNotSooner(ctx, l.Case, schedule) })
+	within(func(ctx context.Context) {
+		var conflict *plan.Conflict
+		if e.Sooner, conflict = whyNotSooner(ctx, l.Case, schedule); conflict != nil {
+			planned := CodesOf(cat, l.Courses())
+			e.Facts = conflict.Facts
+			e.Critical = slices.DeleteFunc(conflict.Courses, func(code string) bool { return !slices.ContainsFunc(planned, sameCourse(cat, code)) })
+		}
+	})
 	within(func(ctx context.Context) { e.Questions = questionsFor(ctx, l) })
 	return e, nil
 }

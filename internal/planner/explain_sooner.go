@@ -13,21 +13,21 @@ import (
 	"termwise/internal/planner/solve"
 )
 
-// whyNotSooner also returns the courses that it blames.
-func whyNotSooner(ctx context.Context, c *plan.Case, schedule *plan.Schedule) (string, []string) {
-	terms, none := schedule.Totals.Terms, []string{}
+// whyNotSooner also returns the conflict that a shorter plan runs into, where it had to look for one.
+func whyNotSooner(ctx context.Context, c *plan.Case, schedule *plan.Schedule) (string, *plan.Conflict) {
+	terms := schedule.Totals.Terms
 	position, length := slices.Index(c.Minimize, plan.Terms), plan.Count(terms, "term")
 	switch {
 	case c.Request.Terms > 0:
-		return "You asked for exactly " + length + ".", none
+		return "You asked for exactly " + length + ".", nil
 	case terms == 0:
-		return "There is nothing left to take.", none
+		return "There is nothing left to take.", nil
 	case terms == 1:
-		return "It all fits in one term.", none
+		return "It all fits in one term.", nil
 	case position < 0:
-		return "You did not ask for the fewest terms, so a shorter plan may exist.", none
+		return "You did not ask for the fewest terms, so a shorter plan may exist.", nil
 	case schedule.Bounds.Terms < terms:
-		return fmt.Sprintf("Time ran out before %s was proven the least. It cannot be done in fewer than %d.", length, max(schedule.Bounds.Terms, 1)), none
+		return fmt.Sprintf("Time ran out before %s was proven the least. It cannot be done in fewer than %d.", length, max(schedule.Bounds.Terms, 1)), nil
 	}
 	// The proof is among the plans that are as good in the measures that come first.
 	atMost, opening := map[plan.Measure]int64{plan.Terms: int64(terms - 1)}, length+" is the least"
@@ -42,17 +42,14 @@ func whyNotSooner(ctx context.Context, c *plan.Case, schedule *plan.Schedule) (s
 		opening += " without " + plan.List(words, "or")
 	}
 	if words := creditReason(ctx, c, terms-1, atMost); words != "" {
-		return opening + ": " + words + ".", none
+		return opening + ": " + words + ".", nil
 	}
 	causes := blame(ctx, c, atMost)
 	conflict := tell(c, causes)
 	if words := chainReason(c, causes); words != "" {
-		return opening + ": " + words + ".", conflict.Courses
+		return opening + ": " + words + ".", conflict
 	}
-	if len(conflict.Facts) > mostFacts || len(conflict.Courses) > 2*mostFacts {
-		return fmt.Sprintf("%s: every way of fitting the courses into %s breaks a requisite or a limit.", opening, plan.Count(terms-1, "term")), none
-	}
-	return opening + ". " + conflict.Message, conflict.Courses
+	return opening + ". " + conflict.Message, conflict
 }
 
 // creditReason is empty unless the fewest credits that any plan takes are more than so many terms hold.

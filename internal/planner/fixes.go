@@ -46,11 +46,17 @@ func Fixes(ctx context.Context, l *plan.Layout, problem plan.Problem) []Fix {
 func fixOf(l *plan.Layout, edits []Edit) Fix {
 	words := make([]string, len(edits))
 	for i, edit := range edits {
-		if words[i] = editWords(l, edit); i > 0 {
-			words[i] = strings.ToLower(words[i][:1]) + words[i][1:]
-		}
+		words[i] = editWords(l, edit)
 	}
-	return Fix{Label: plan.List(words, "and"), Edits: edits}
+	return Fix{Label: joinCommands(words), Edits: edits}
+}
+
+// joinCommands makes one sentence of several that each start with a verb.
+func joinCommands(commands []string) string {
+	for i := 1; i < len(commands); i++ {
+		commands[i] = strings.ToLower(commands[i][:1]) + commands[i][1:]
+	}
+	return plan.List(commands, "and")
 }
 
 type fixer struct {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"sort"
-	"strings"
 	"time"
 
 	"termwise/internal/catalog"
@@ -37,21 +36,32 @@ func once(label string, apply func(request *plan.Request)) change {
 	return change{1, func(request *plan.Request, _ int) string { apply(request); return label }}
 }
 
-// remediesFor tries each change that bears on the conflict. Where none is enough alone, it joins several.
+// remediesFor tries each change that bears on the conflict. Where none but a waiver is enough alone,
+// it makes one that clears this conflict and goes on to the next.
 func remediesFor(ctx context.Context, c *plan.Case) []Remedy {
-	remedies := []Remedy{}
+	var remedies, waived []Remedy
 	var made []change
-	causes := blame(ctx, c, nil)
-	for current := c; len(remedies) == 0 && len(made) < mostChanges && ctx.Err() == nil; {
-		changes := changesFor(current, causes)
+	collect := func(into []Remedy, changes []change) []Remedy {
 		for _, next := range changes {
-			remedy, ok := smallest(ctx, c, append(slices.Clip(made), next))
-			if ok && len(remedies) < mostRemedies && !slices.ContainsFunc(remedies, func(r Remedy) bool { return r.Label == remedy.Label }) {
-				remedies = append(remedies, remedy)
+			if len(into) < mostRemedies {
+				remedy, ok := smallest(ctx, c, append(slices.Clip(made), next))
+				if ok && !slices.ContainsFunc(into, func(r Remedy) bool { return r.Label == remedy.Label }) {
+					into = append(into, remedy)
+				}
 			}
+		}
+		return into
+	}
+	for current, causes := c, blame(ctx, c, nil); len(made) < mostChanges && ctx.Err() == nil; {
+		changes, waivers := changesFor(current, causes)
+		if remedies = collect(nil, changes); len(waived) == 0 {
+			waived = collect(nil, waivers)
 		}
 		if len(remedies) > 0 {
 			break
+		}
+		if len(waived) == 0 {
+			changes = append(changes, waivers...)
 		}
 		told := tell(current, causes).Message
 		at := slices.IndexFunc(changes, func(next change) bool {
@@ -67,7 +77,7 @@ func remediesFor(ctx context.Context, c *plan.Case) []Remedy {
 		}
 		made = append(made, changes[at])
 	}
-	return remedies
+	return append(append([]Remedy{}, remedies...), waived...)[:min(len(remedies)+len(waived), mostRemedies)]
 }
 
 // changed makes each change by its steps, or in full where steps is nil. It gives nil for a request that is not allowed.
@@ -124,21 +134,18 @@ func smallest(ctx context.Context, c *plan.Case, changes []change) (Remedy, bool
 	if _, err := scheduleOf(loosened, found); err != nil {
 		return Remedy{}, false
 	}
-	for i := 1; i < len(labels); i++ {
-		labels[i] = strings.ToLower(labels[i][:1]) + labels[i][1:]
-	}
-	return Remedy{Label: plan.List(labels, "and"), Request: loosened.Request, Totals: found.Totals}, true
+	return Remedy{Label: joinCommands(labels), Request: loosened.Request, Totals: found.Totals}, true
 }
 
 // changesFor lists first what the student can decide alone, then what needs an adviser.
-func changesFor(c *plan.Case, causes []*cause) []change {
-	var own, asked, waivers []change
+func changesFor(c *plan.Case, causes []*cause) (changes, waivers []change) {
+	var own, asked []change
 	for _, cause := range causes {
 		own = append(own, cause.ownChanges(c)...)
 		asked = append(asked, cause.exceptions(c)...)
 		waivers = append(waivers, cause.waivers(c)...)
 	}
-	return slices.Concat(own, extraTerms(c, causes), asked, waivers)
+	return slices.Concat(own, extraTerms(c, causes), asked), waivers
 }
 
 func (c *cause) ownChanges(k *plan.Case) []change {

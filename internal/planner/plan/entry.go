@@ -96,7 +96,7 @@ func (c *Case) entriesOf(schedule *Schedule, named []catalog.Term) []Entry {
 		term int
 	}
 	var entries []Entry
-	continued := map[listing]bool{}
+	continued := map[listing]int{}
 	for index, term := range schedule.Terms {
 		if named != nil {
 			index, _ = c.Calendar.Index(named[index])
@@ -106,12 +106,12 @@ func (c *Case) entriesOf(schedule *Schedule, named []catalog.Term) []Entry {
 			if id, ok := c.Catalog.Lookup(listed.Code); ok && !listed.Custom {
 				course := c.Catalog.Course(id)
 				key := rule.Key(course.Code)
-				if continued[listing{key, index}] {
-					delete(continued, listing{key, index})
+				if continued[listing{key, index}] > 0 {
+					continued[listing{key, index}]--
 					continue
 				}
 				for later := index + 1; later < index+course.Length; later++ {
-					continued[listing{key, later}] = true
+					continued[listing{key, later}]++
 				}
 				entry.Code = course.Code
 			} else {

@@ -95,8 +95,6 @@ func requireValid(t *testing.T, sample plantest.Sample, result solve.Result) *pl
 	require.Contains(t, []plan.Status{plan.Optimal, plan.Feasible}, result.Status, "%v", sample)
 	layout := sample.Case.Place(result.Placements)
 	require.NoError(t, layout.Certify(result.Claims), "%v%v %v", sample, result.Placements, result.Claims)
-	verdict, err := layout.Verify(t.Context())
-	require.NoError(t, err)
-	require.Empty(t, verdict.Problems, "%v%v", sample, result.Placements)
+	require.Empty(t, plantest.Verify(t, layout).Problems, "%v%v", sample, result.Placements)
 	return layout
 }

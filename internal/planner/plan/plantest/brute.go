@@ -4,8 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
 )
@@ -104,9 +102,10 @@ func (b *brute) judge(l *plan.Layout) {
 	if b.best != nil && slices.Compare(scores, b.scores) >= 0 {
 		return
 	}
-	verdict, err := l.Verify(b.t.Context())
-	require.NoError(b.t, err)
-	if verdict.Valid {
+	for range l.GoalProblems {
+		return
+	}
+	if Verify(b.t, l).Valid {
 		b.best, b.scores = l, scores
 	}
 }

@@ -1,0 +1,160 @@
+package planner_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"termwise/internal/catalog"
+	"termwise/internal/planner"
+	"termwise/internal/planner/plan"
+	"termwise/internal/planner/plan/plantest"
+	"termwise/internal/planner/solve"
+	"termwise/internal/sheet/sheettest"
+)
+
+// brief bounds a search by its steps, so that a test ends the same way on every machine.
+var brief = planner.GenerateOptions{Search: solve.Options{Work: 1_000_000}}
+
+func generated(t *testing.T, c *plan.Case) (plan.Schedule, *plan.Layout) {
+	t.Helper()
+	schedule, err := planner.Generate(t.Context(), c.Catalog, c.Request, brief)
+	require.NoError(t, err)
+	opened, entries, err := plan.Open(c.Catalog, &schedule, nil, plantest.Today)
+	require.NoError(t, err)
+	return schedule, opened.Lay(entries)
+}
+
+func explained(t *testing.T, cat *catalog.Catalog, request string) (plan.Schedule, planner.Explanation) {
+	t.Helper()
+	schedule, err := planner.Generate(t.Context(), cat, plantest.Request(t, request), brief)
+	require.NoError(t, err)
+	explanation, err := planner.Explain(t.Context(), cat, &schedule, brief)
+	require.NoError(t, err)
+	return schedule, explanation
+}
+
+func explainCatalog(t *testing.T) *catalog.Catalog {
+	return sheettest.Catalog(t, `
+		code,credits,prerequisites,antirequisites,offered
+		A 1,3,,,
+		A 2,3,A 1,,
+		A 3,3,A 2,,Spring
+		B 1,3,,B 2,
+		B 2,3,,,
+		BIG 1,20,,,
+		FIELD 1,3,,,Summer
+		LOOP 1,3,LOOP 2,,
+		LOOP 2,3,LOOP 1,,
+		M 2,3,"A 1 or ""placement""",,
+		S 1,3,"""audition""",,
+		S 2,3,"""audition""",,`, `
+		program,requirement,rule,overlap
+		P,Core,A 2,
+		P,Choice,B 1 or B 2,
+		P,Total,12 credits,yes
+		Q,First,A 1,
+		Q,Second,A 1,
+		R,Core,A 2,`)
+}
+
+func TestWhyNoPlan(t *testing.T) {
+	cat := explainCatalog(t)
+	for _, tt := range []struct{ request, reason, remedy string }{
+		{`{"goal":"A 1 and BIG 1"}`, "Your goal needs BIG 1. BIG 1 is 20 credits. A term holds at most 18 credits.", "Allow 20 credits a term"},
+		{`{"goal":"A 2 and B 1","avoid":["A 1"]}`,
+			"Your goal needs A 2. A 2 needs A 1 first. A 1 is on your list of courses to avoid.", "Stop avoiding A 1"},
+		{`{"goal":"B 1","pinned":{"A 2":"Fall 2027"}}`, "A 2 is pinned to Fall 2027. A 2 needs A 1 first. The plan starts in Fall 2027.", "Unpin A 2"},
+		{`{"goal":"A 2","terms":1}`, "Your goal needs A 2. A 2 needs A 1 first. You asked for exactly 1 term.", "Take 2 terms"},
+		{`{"goal":"FIELD 1"}`,
+			"Your goal needs FIELD 1. FIELD 1 only runs in Summer. You study in Spring and Fall, from Fall 2027.", "Study in Summer 2028 too"},
+		{`{"goal":"A 1 and B 1 and B 2"}`, "Your goal needs B 1 and B 2. B 1 and B 2 cannot both be taken.", "Ask to count B 2 in place of B 1"},
+		{`{"goal":"LOOP 1"}`, "Your goal needs LOOP 1. LOOP 1 needs LOOP 2 first. LOOP 2 needs LOOP 1 first.",
+			"Ask for permission to take LOOP 1 without its requisites"},
+		{`{"programs":["Q"]}`, "First (Q) needs A 1. Second (Q) needs A 1. A course counts for only one requirement of a program.",
+			"Ask to have First (Q) waived"},
+		{`{"programs":["P","R"],"max_shared":1}`, "Core (P) needs A 2. Core (R) needs A 2. Your programs may share at most 1 credit.",
+			"Let your programs share 3 credits"},
+		{`{"goal":"12 credits from (A *)"}`,
+			"Your goal needs 12 credits from A *. The catalog and your record hold only 9 credits of such courses.", ""},
+		{`{"goal":"BIG 1 and FIELD 1"}`,
+			"Your goal needs FIELD 1. FIELD 1 only runs in Summer. You study in Spring and Fall, from Fall 2027.",
+			"Study in Summer 2028 too and allow 20 credits a term"},
+	} {
+		schedule, explanation := explained(t, cat, tt.request)
+		require.Equal(t, plan.Infeasible, schedule.Status, tt.request)
+		assert.Equal(t, "There is no plan. "+tt.reason, schedule.Conflict.Message)
+		assert.Equal(t, tt.remedy, append(explanation.Remedies, planner.Remedy{})[0].Label, tt.request)
+	}
+}
+
+func TestWhyNotSooner(t *testing.T) {
+	cat := explainCatalog(t)
+	for request, want := range map[string]string{
+		`{"goal":"A 3 and B 1"}`:                 "4 terms is the least: A 1 → A 2 → A 3 must be taken one after another, and A 3 only runs in Spring.",
+		`{"programs":["P"],"max_credits":3}`:     "4 terms is the least: you need at least 12 credits, and 3 terms hold only 9.",
+		`{"goal":"A 2 or S 1"}`:                  "2 terms is the least without more courses whose conditions cannot be checked. Your goal needs A 2 or S 1. A 2 needs A 1 first.",
+		`{"goal":"A 1 and B 1","max_courses":1}`: "2 terms is the least. Your goal needs A 1 and B 1. A term holds at most 1 course.",
+		`{"goal":"A 1","terms":3}`:               "You asked for exactly 3 terms.",
+	} {
+		_, explanation := explained(t, cat, request)
+		assert.Equal(t, want, explanation.Sooner)
+	}
+}
+
+func TestReasonsAndCoverage(t *testing.T) {
+	cat := explainCatalog(t)
+	_, explanation := explained(t, cat, `{"programs":["P"],"avoid":["B 2"],"prefer":["M 2"]}`)
+	why := map[string]string{}
+	for _, reason := range explanation.Reasons {
+		why[reason.Course] = reason.Why
+	}
+	assert.Equal(t, map[string]string{
+		"A 1": "It lets you take A 2.", "A 2": "It is required for Core (P).", "B 1": "It counts for Choice (P).",
+		"M 2": "It is a free elective, there only for its credits.",
+	}, why)
+	assert.Empty(t, explanation.Covers)
+
+	_, explanation = explained(t, cat, `{"programs":["R"]}`)
+	assert.Contains(t, explanation.Covers, "the courses of R only")
+}
+
+func TestQuestions(t *testing.T) {
+	_, explanation := explained(t, explainCatalog(t), `{"goal":"M 2 and S 1 and S 2"}`)
+	assert.Equal(t, []planner.Question{
+		{Condition: "placement", Courses: []string{"M 2"}, Text: "Do you meet “placement” for M 2? It would save 1 term.", SavesTerms: 1},
+		{Condition: "audition", Courses: []string{"S 1", "S 2"}, Text: "Do you meet “audition”? The plan assumes so for S 1 and S 2."},
+	}, explanation.Questions)
+}
+
+func TestOtherPlansReallyDiffer(t *testing.T) {
+	cat := explainCatalog(t)
+	schedule, _ := explained(t, cat, `{"goal":"B 1 or B 2"}`)
+	others, err := planner.OtherPlans(t.Context(), cat, &schedule, 3, brief)
+	require.NoError(t, err)
+	require.Len(t, others, 1)
+	assert.Equal(t, schedule.Totals, others[0].Totals)
+	assert.NotEqual(t, schedule.Terms[0].Courses, others[0].Terms[0].Courses)
+}
+
+func TestEveryAnswerIsExplainedAndEveryRemedyWorks(t *testing.T) {
+	for seed := range uint64(150) {
+		sample := plantest.Random(t, seed)
+		schedule, l := generated(t, sample.Case)
+		explanation, err := planner.Explain(t.Context(), sample.Case.Catalog, &schedule, brief)
+		require.NoError(t, err)
+		if schedule.Status == plan.Optimal {
+			require.Empty(t, plantest.Verify(t, l).Problems, "seed %d%v", seed, sample)
+			require.Len(t, explanation.Reasons, len(l.Takings))
+			require.NotEmpty(t, explanation.Sooner)
+			continue
+		}
+		require.NotEmpty(t, schedule.Conflict.Facts, "seed %d%v", seed, sample)
+		for _, remedy := range explanation.Remedies {
+			again, err := planner.Generate(t.Context(), sample.Case.Catalog, remedy.Request, brief)
+			require.NoError(t, err)
+			require.Contains(t, []plan.Status{plan.Optimal, plan.Feasible}, again.Status, "seed %d: %s%v", seed, remedy.Label, sample)
+		}
+	}
+}
