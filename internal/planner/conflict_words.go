@@ -38,7 +38,7 @@ func tell(c *plan.Case, causes []*cause) *plan.Conflict {
 // inBrief tells the kinds of cause that have many sentences in one each.
 func (t *teller) inBrief(groups [][]*cause) []string {
 	topics := [causeMaxShared + 1]string{
-		causeRequirement: "the requirements ", causePin: "the pins of ", causeRequisite: "the requisites of ",
+		causeRequirement: "the requirements for ", causePin: "the pins of ", causeRequisite: "the requisites of ",
 		causeBar: "that you cannot take ", causeOffering: "the seasons of ", causeExclusion: "the antirequisites of ",
 		causeNotAfter: "the order of ", causeTermCap: "the limits on ",
 	}

@@ -64,7 +64,7 @@ type fixer struct {
 	problem plan.Problem
 	fault   fault
 	cures   []*trial
-	met     []bool // by requirement, before any edit
+	claim   plan.Claim // of the unmet requirement, before any edit
 }
 
 // rearrange looks for cures that move, add or remove courses.
@@ -98,8 +98,13 @@ func (f *fixer) rearrange(ctx context.Context) {
 		}
 	case plan.Overload, plan.Underload:
 		f.offerRebalancing(ctx)
-	case plan.UnmetGoal, plan.Unmet:
+	case plan.UnmetGoal:
 		f.offerSupplies(ctx)
+	case plan.Unmet:
+		if claims, err := f.Allocate(ctx); err == nil {
+			f.claim = claims[p.Other]
+			f.offerSupplies(ctx)
+		}
 	}
 }
 
@@ -140,11 +145,11 @@ func (f *fixer) cured(ctx context.Context, t *trial) bool {
 	if t == nil || f.problem.Kind != plan.Unmet {
 		return t != nil && !t.faults[f.fault]
 	}
-	if f.met == nil {
-		f.met = requirementsMet(ctx, f.Layout)
+	if !f.problem.Need.Met(f.counted(t.Layout)) {
+		return false
 	}
 	met := requirementsMet(ctx, t.Layout)
-	return met != nil && met[f.problem.Other] && countTrue(met) > countTrue(f.met)
+	return met != nil && met[f.problem.Other]
 }
 
 // requirementsMet gives nil where the context ends first.
@@ -201,12 +206,14 @@ func (f *fixer) bestTerm(ctx context.Context, before []Edit, edit Edit, id catal
 	return best
 }
 
+// hasEnough reports whether there are as many harmless cures as will be shown.
+func (f *fixer) hasEnough() bool {
+	return len(slices.DeleteFunc(slices.Clone(f.cures), func(t *trial) bool { return t.caused > 0 })) >= mostFixes
+}
+
 func (f *fixer) offerRebalancing(ctx context.Context) {
 	term := f.problem.TermIndex
-	harmless := func() bool {
-		return len(slices.DeleteFunc(slices.Clone(f.cures), func(t *trial) bool { return t.caused > 0 })) >= mostFixes
-	}
-	for entry := len(f.Takings) - 1; entry >= 0 && ctx.Err() == nil && !harmless(); entry-- {
+	for entry := len(f.Takings) - 1; entry >= 0 && ctx.Err() == nil && !f.hasEnough(); entry-- {
 		switch t := &f.Takings[entry]; {
 		case f.problem.Kind == plan.Overload && t.RunsIn(term):
 			f.offerMove(ctx, entry)
@@ -226,13 +233,16 @@ type supply struct {
 // offerSupplies starts from each of a few courses that the problem lacks, and brings in more until it is cured.
 func (f *fixer) offerSupplies(ctx context.Context) {
 	start := &trial{Layout: f.Layout}
-	if f.problem.Kind != plan.Requisite && len(f.unmetConjuncts(ctx)) > mostSupplies {
+	if f.problem.Kind != plan.Requisite && len(f.unmetConjuncts()) > mostSupplies {
 		return
 	}
-	for _, first := range f.supplies(ctx, start, 2*mostFixes) {
+	for _, first := range f.supplies(start, 2*mostFixes) {
+		if f.hasEnough() {
+			return
+		}
 		t := f.bring(ctx, start, first)
 		for t != nil && !f.cured(ctx, t) {
-			next := f.supplies(ctx, t, 1)
+			next := f.supplies(t, 1)
 			if len(next) == 0 || len(t.edits) == mostSupplies {
 				t = nil
 			} else {
@@ -250,28 +260,30 @@ func (f *fixer) offerSupplies(ctx context.Context) {
 	}
 }
 
-func (f *fixer) unmetConjuncts(ctx context.Context) []*plan.Need {
-	counted := f.counted(ctx, f.Layout)
+func (f *fixer) unmetConjuncts() []*plan.Need {
+	counted := f.counted(f.Layout)
 	return slices.DeleteFunc(f.problem.Need.Conjuncts(), func(need *plan.Need) bool { return need.Met(counted) })
 }
 
-// counted counts for the problem's need in a plan.
-func (f *fixer) counted(ctx context.Context, l *plan.Layout) plan.Counter {
-	if f.problem.Kind == plan.Requisite {
+// counted counts for the problem's need in a plan. A requirement keeps its courses, and is given the added ones.
+func (f *fixer) counted(l *plan.Layout) plan.Counter {
+	switch f.problem.Kind {
+	case plan.Requisite:
 		return l.CountedAt(f.problem.TermIndex)
-	}
-	if f.problem.Kind == plan.Unmet {
-		if claims, err := l.Allocate(ctx); err == nil {
-			return l.CountedFor(claims[f.problem.Other])
+	case plan.Unmet:
+		claim := f.claim
+		for added := len(f.Takings); added < len(l.Takings); added++ {
+			claim.Placements = append(slices.Clip(claim.Placements), added)
 		}
+		return l.CountedFor(claim)
 	}
 	return l.CountedInAll()
 }
 
 // supplies lists up to so many, with the courses that are already in the plan first.
-func (f *fixer) supplies(ctx context.Context, t *trial, most int) []supply {
+func (f *fixer) supplies(t *trial, most int) []supply {
 	var moves, additions []supply
-	for _, leaf := range f.problem.Need.Lacking(f.counted(ctx, t.Layout)) {
+	for _, leaf := range f.problem.Need.Lacking(f.counted(t.Layout)) {
 		for entry := range t.Among(leaf.Pool) {
 			late := f.problem.Kind == plan.Requisite && !t.Takings[entry].InTime(leaf.Timing, f.problem.TermIndex)
 			if late && entry != f.problem.Taking && entry < len(f.Takings) && !f.pinned(entry) {

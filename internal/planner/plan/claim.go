@@ -50,6 +50,13 @@ func (l *Layout) weights(leaf *Need) iter.Seq2[int, int64] {
 	}
 }
 
+func (l *Layout) hasAny(leaf *Need) bool {
+	for range l.weights(leaf) {
+		return true
+	}
+	return false
+}
+
 // countedAmong counts for a requirement that holds these units.
 func (l *Layout) countedAmong(held []bool) Counter {
 	return func(leaf *Need) (total int64) {

@@ -78,10 +78,17 @@ func (l *Layout) newLedgers() []*ledger {
 func (g *ledger) newTally(need *Need, course int64, required bool) *tally {
 	t := &tally{need: need, price: course}
 	if need.Pool == nil {
-		t.gaps, t.leastGaps = make([]int64, len(need.Parts)), make([]int64, len(need.Parts))
+		var absent int64
 		for _, part := range need.Parts {
+			// The named courses that the student lacks are all alike, and a long list has mostly those.
+			if part.Named() && !g.layout.hasAny(part) {
+				if absent++; absent > need.Amount {
+					continue
+				}
+			}
 			t.parts = append(t.parts, g.newTally(part, course, required && need.Amount >= int64(len(need.Parts))))
 		}
+		t.gaps, t.leastGaps = make([]int64, len(t.parts)), make([]int64, len(t.parts))
 		return t
 	}
 	if need.Rule.Kind == rule.KindCredits {

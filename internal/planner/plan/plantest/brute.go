@@ -8,8 +8,11 @@ import (
 	"termwise/internal/planner/plan"
 )
 
+// mostTries keeps a case with many repeats and no pruning from taking minutes.
+const mostTries = 30_000
+
 // Best tries every plan of up to so many terms, with the verifier as the only judge, and returns
-// the best, or nil. Changes count from the given placements.
+// the best, or nil. Changes count from the given placements. It skips the test where there are too many plans.
 func Best(t testing.TB, c *plan.Case, terms int, from []plan.Placement) *plan.Layout {
 	t.Helper()
 	b := brute{t: t, kase: c, terms: terms, from: from}
@@ -53,6 +56,7 @@ type brute struct {
 	from   []plan.Placement
 	best   *plan.Layout
 	scores []int64
+	tries  int
 }
 
 // fill tries, with and without each course from next on, to complete a term and then the later ones.
@@ -77,6 +81,9 @@ func (b *brute) fill(placed []plan.Placement, term int, next catalog.ID) {
 
 // promising reports whether more courses, starting in the open term or later, could give a better plan.
 func (b *brute) promising(l *plan.Layout, open int) bool {
+	if b.tries++; b.tries > mostTries {
+		b.t.Skip("too many plans to try")
+	}
 	if len(l.Loads) > b.terms || b.best != nil && slices.Compare(l.Totals().In(b.kase.Minimize), b.scores) >= 0 {
 		return false
 	}

@@ -208,7 +208,7 @@ type loadSearch struct {
 func (p *Packing) dearestLoad(group *termGroup, above int64, meter *Meter) *loadSearch {
 	s := &loadSearch{Packing: p, limit: p.limits[group.terms[0]], best: above, usable: make([]int32, 0, len(p.order))}
 	for at, c := range p.order {
-		if group.open.has(c) {
+		if group.open.has(c) && p.classes[c].Most > 0 {
 			s.usable = append(s.usable, int32(at))
 		}
 	}
