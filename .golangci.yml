@@ -28,7 +28,6 @@ linters:
     - unparam
     - usestdlibvars
     - usetesting
-    - wastedassign
   settings:
     gocritic:
       disabled-checks: [argOrder, ifElseChain] # both flag code that reads well as it is

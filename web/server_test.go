@@ -74,7 +74,7 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 	saved := owner.Post(result+"/save", "name", "Secret plan").Path
 	preview := owner.Upload("/imports", courses).Path
 	var confirmation string
-	owner.CheckRedirect = func(next *http.Request, via []*http.Request) error {
+	owner.CheckRedirect = func(next *http.Request, _ []*http.Request) error {
 		if strings.HasPrefix(next.URL.Path, "/confirmations/") {
 			confirmation = next.URL.Path
 		}

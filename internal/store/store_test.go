@@ -198,7 +198,7 @@ func TestFilesAreDurableAndPrivate(t *testing.T) {
 		assert.Equal(t, os.FileMode(0o600), info.Mode().Perm(), path)
 		data, err := os.ReadFile(path)
 		require.NoError(t, err)
-		assert.False(t, strings.Contains(string(data), token), "%s holds the token", path)
+		assert.NotContains(t, string(data), token, "%s holds the token", path)
 	}
 }
 

@@ -33,8 +33,7 @@ func (m *Meter) Spend(steps int64) bool {
 
 func (m *Meter) look() {
 	m.nextLook = m.Used + stepsBetweenLooks
-	sched.Yield(m.ctx)
-	m.cancelled = m.ctx.Err() != nil
+	m.cancelled = sched.Yield(m.ctx) != nil
 }
 
 // Running reports whether the search may go on.

@@ -165,7 +165,8 @@ func requireEveryAidIsSound(t *testing.T, p *Problem, want Outcome, seed uint64)
 func TestSpan(t *testing.T) {
 	for _, bounds := range [][2]int{{0, 0}, {3, 70}, {63, 64}, {64, 127}, {130, 399}} {
 		span := Span(bounds[0], bounds[1])
-		assert.Equal(t, bounds, [2]int{span.Next(0), span.Last()})
+		assert.Equal(t, bounds[0], span.Next(0))
+		assert.Equal(t, bounds[1], span.Last())
 	}
 	assert.Equal(t, Terms{}, Span(5, 4))
 	assert.Equal(t, Terms{}, Span(0, -1))
