@@ -94,8 +94,8 @@ func (p requestPage) field(key, label, hint string) field {
 	return f
 }
 
-func (p requestPage) numberField(key, label, hint string) field {
-	f := p.field(key, label, hint)
+func (p requestPage) numberField(key, label string) field {
+	f := p.field(key, label, "")
 	f.Numeric = true
 	return f
 }

@@ -131,7 +131,7 @@ func requestView(p requestPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textField(p.numberField("max_credits", "Most credits a term", "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textField(p.numberField("max_credits", "Most credits a term")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -230,19 +230,19 @@ func termOptions(p requestPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textField(p.numberField("min_credits", "Fewest credits a term", "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textField(p.numberField("min_credits", "Fewest credits a term")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textField(p.numberField("terms", "Exactly this many terms", "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textField(p.numberField("terms", "Exactly this many terms")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textField(p.numberField("min_courses", "Fewest courses a term", "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textField(p.numberField("min_courses", "Fewest courses a term")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textField(p.numberField("max_courses", "Most courses a term", "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textField(p.numberField("max_courses", "Most courses a term")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -313,7 +313,7 @@ func courseOptions(p requestPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textField(p.numberField("max_shared", "Most credits two programs may share", "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textField(p.numberField("max_shared", "Most credits two programs may share")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
