@@ -301,7 +301,7 @@ func (f *fixer) supplies(t *trial, most int) []supply {
 		return countTrue([]bool{option.Assumption, !option.Need.Met(inPlan)})
 	}
 	slices.SortStableFunc(additions, func(a, b supply) int { return trouble(a) - trouble(b) })
-	all := append(moves, additions...)
+	all := slices.Concat(moves, additions)
 	return all[:min(len(all), most)]
 }
 

@@ -83,7 +83,7 @@ func readRequestLines(file string, r io.Reader, yield func(Student) bool) error 
 			return fmt.Errorf("read %s: %w", file, err)
 		}
 		if filled && !yield(student) || errors.Is(err, io.EOF) {
-			return nil //nolint:nilerr // the end of the file is no error
+			return nil
 		}
 	}
 }
