@@ -96,7 +96,7 @@ func (t *teller) joined(group []*cause) (*plan.Need, plan.Counter) {
 	for i, c := range group {
 		needs[i] = c.need
 	}
-	need, counted := plan.AllOf(needs...), plan.Counter(plan.OnlyEarned)
+	need, counted := plan.AllOf(needs...), plan.OnlyEarned
 	if group[0].kind == causeRequirement {
 		// The completed courses may be wanted by another requirement, so the whole rule is told, with its limits.
 		counted = func(leaf *plan.Need) int64 {

@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -156,5 +157,24 @@ func TestEveryAnswerIsExplainedAndEveryRemedyWorks(t *testing.T) {
 			require.NoError(t, err)
 			require.Contains(t, []plan.Status{plan.Optimal, plan.Feasible}, again.Status, "seed %d: %s%v", seed, remedy.Label, sample)
 		}
+	}
+}
+
+// BenchmarkAroundTheSolver is all that Generate does but search, for 50 courses.
+func BenchmarkAroundTheSolver(b *testing.B) {
+	courses := "code,prerequisites\nC 0,\n"
+	for i := 1; i < 50; i++ {
+		courses += fmt.Sprintf("C %d,C %d and C %d\n", i, i/2, i/3)
+	}
+	cat, request := sheettest.Catalog(b, courses), plantest.Request(b, `{}`)
+	c, err := plan.NewCase(cat, request, plantest.Today)
+	require.NoError(b, err)
+	result := solve.Solve(b.Context(), c, brief.Search)
+	for b.Loop() {
+		c, err := plan.NewCase(cat, request, plantest.Today)
+		require.NoError(b, err)
+		l := c.Place(result.Placements)
+		require.NoError(b, l.Certify(result.Claims))
+		l.Schedule(result.Claims)
 	}
 }

@@ -59,14 +59,16 @@ func (l *Layout) hasAny(leaf *Need) bool {
 
 // countedAmong counts for a requirement that holds these units.
 func (l *Layout) countedAmong(held []bool) Counter {
-	return func(leaf *Need) (total int64) {
-		for unit, weight := range l.weights(leaf) {
-			if held[unit] {
-				total += weight
-			}
+	return func(leaf *Need) int64 { return l.countHeld(leaf, held) }
+}
+
+func (l *Layout) countHeld(leaf *Need, held []bool) (total int64) {
+	for unit, weight := range l.weights(leaf) {
+		if held[unit] {
+			total += weight
 		}
-		return total
 	}
+	return total
 }
 
 // earnedAmong is countedAmong without the plan.

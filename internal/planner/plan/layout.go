@@ -167,18 +167,21 @@ type Counter = func(leaf *Need) int64
 
 // counting counts the completed courses and the takings that pass a test, up to what the leaf asks for.
 func (l *Layout) counting(counts func(taking int, leaf *Need) bool) Counter {
-	return func(leaf *Need) int64 {
-		total := leaf.Earned
-		for i := range l.Among(leaf.Pool) {
-			if total >= leaf.Amount {
-				break
-			}
-			if counts(i, leaf) {
-				total += l.Takings[i].weight(leaf)
-			}
+	return func(leaf *Need) int64 { return l.count(leaf, counts) }
+}
+
+// count is apart from counting, since a loop over an iterator allocates inside a closure.
+func (l *Layout) count(leaf *Need, counts func(taking int, leaf *Need) bool) int64 {
+	total := leaf.Earned
+	for i := range l.Among(leaf.Pool) {
+		if total >= leaf.Amount {
+			break
 		}
-		return total
+		if counts(i, leaf) {
+			total += l.Takings[i].weight(leaf)
+		}
 	}
+	return total
 }
 
 // CountedAt counts for the requisites of a course that starts in the term at this index.

@@ -232,7 +232,8 @@ func (l *Layout) LoadProblems(yield func(Problem) bool) {
 
 func (l *Layout) loadProblem(term int) (p Problem, found bool) {
 	load, limits := l.Loads[term], l.Case.Calendar.Limits(term)
-	kind, words := Overload, ""
+	var words string
+	kind := Overload
 	switch {
 	case limits.Off():
 		return p, false
