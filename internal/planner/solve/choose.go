@@ -13,11 +13,11 @@ import (
 type chooser struct {
 	*frame
 
-	solver   *solver
-	question question
-	budget   int64
-	meter    *place.Meter
-	stop     int64 // the meter's reading at which the budget is spent
+	solver      *solver
+	question    question
+	budget      int64
+	meter       *place.Meter
+	began, stop int64 // the meter's readings at the start, and when the budget is spent
 
 	// free has a column for each variable that the frame leaves open, and then one for each size's count.
 	free              program
@@ -61,7 +61,7 @@ func (s *solver) ask(q question, budget int64) answer {
 	if f == nil {
 		return answer{complete: true}
 	}
-	c := &chooser{frame: f, solver: s, question: q, budget: budget, meter: s.meter, stop: s.meter.Used + budget}
+	c := &chooser{frame: f, solver: s, question: q, budget: budget, meter: s.meter, began: s.meter.Used, stop: s.meter.Used + budget}
 	if slices.Equal(f.program.low, f.program.high) {
 		outcome := c.place(f.program.low, budget)
 		return answer{best: c.best, complete: outcome != place.Undecided}

@@ -123,7 +123,10 @@ func (s *solver) minimize(position int, budget int64) {
 func (s *solver) narrow(position int, budget int64) {
 	m, limits := s.order[position], s.limits(position)
 	step := s.best.model.step(m)
-	from, guess := s.bounds[m], s.estimate(m, limits)
+	if m == terms && s.bounds[terms] == 0 {
+		s.bounds[terms] = s.longestChain()
+	}
+	from, guess := s.bounds[m], s.estimate(m)
 	for up, down := int64(0), int64(1); s.meter.Running(); {
 		step = min(step, s.model.step(m))
 		first, last := ceilDiv(from, step), ceilDiv(s.best.scores[m], step)-1
@@ -144,30 +147,36 @@ func (s *solver) narrow(position int, budget int64) {
 	}
 }
 
-// estimate is the terms or the peak that the best plan's credits and chains would need if they packed perfectly.
-func (s *solver) estimate(which measure, limits scores) int64 {
+// estimate is the terms or the peak that the best plan's credits would need if they packed perfectly.
+func (s *solver) estimate(which measure) int64 {
 	m, load := s.best.model, s.best.scores[credits]/int64(s.best.model.unit)
-	problem := (&frame{model: m, problem: m.problemWithin(s.best.scores, 0)}).problemOf(s.best.values)
-	if which == peak {
-		var heaviest, open int64
-		for i, presence := range problem.Presence {
-			heaviest = max(heaviest, int64(presence)*m.items[i].Load)
+	var count, heaviest int64
+	if which == terms {
+		for ; load > 0; count++ {
+			load -= m.limits[count].MaxLoad
 		}
-		for _, limit := range m.limits[:limits[terms]] {
-			open += min(limit.MaxLoad, 1)
-		}
-		return max(heaviest, ceilDiv(load, max(open, 1))) * int64(m.unit)
+		return count
 	}
-	count := 0
-	for ; load > 0; count++ {
-		load -= m.limits[count].MaxLoad
+	for i, item := range m.items {
+		heaviest = max(heaviest, s.best.values[i]*item.Load)
 	}
-	for _, term := range problem.EarliestTerms(s.meter) {
-		if term != place.Never {
-			count = max(count, term+1)
-		}
+	for _, limit := range m.limits[:s.best.scores[terms]] {
+		count += min(limit.MaxLoad, 1)
 	}
-	return int64(count)
+	return max(heaviest, ceilDiv(load, max(count, 1))) * int64(m.unit)
+}
+
+// longestChain is the terms that the items of every plan need, with no limit on load and the quickest way through each choice.
+func (s *solver) longestChain() (count int64) {
+	m := s.best.model
+	problem := m.problemWithin(scores{terms: catalog.MaxTerms, peak: unlimited}, 0)
+	for i := range problem.Presence {
+		problem.Presence[i] = place.Chosen
+	}
+	for i, term := range problem.EarliestTerms(s.meter) {
+		count = max(count, s.required(m)[i]*int64(term+1))
+	}
+	return count
 }
 
 // consider asks for a plan within the limits, and keeps it as the best.
