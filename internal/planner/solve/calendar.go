@@ -16,13 +16,17 @@ const (
 
 // wantsCalendar is called when a choice fails for reasons of timing. Forbidding such choices one by one can
 // take for ever, so once that has cost about what the calendar will, it ends the search, to start again with it.
+// If that has failed before, the two ways share the budget.
 func (c *chooser) wantsCalendar() bool {
 	cells := 0
 	for i := range c.possible {
 		cells += c.latest[i] - c.problem.Earliest[i]
 	}
-	c.needsCalendar = c.firstCount == 0 && len(c.problem.Limits) <= maxCalendarTerms && cells <= maxCalendarCells &&
-		c.meter.Used-c.began >= min(int64(cells*cells)/8, c.budget/2)
+	patience := c.budget / 2
+	if c.budget <= firstBudget {
+		patience = min(patience, int64(cells*cells/8))
+	}
+	c.needsCalendar = c.firstCount == 0 && len(c.problem.Limits) <= maxCalendarTerms && cells <= maxCalendarCells && c.meter.Used-c.began >= patience
 	c.done = c.done || c.needsCalendar
 	return c.needsCalendar
 }

@@ -69,7 +69,7 @@ func (s *solver) ask(q question, budget int64) answer {
 	f.bundle()
 	c.solve()
 	if c.needsCalendar {
-		timed := &chooser{frame: f, solver: s, question: c.question, budget: budget, meter: s.meter, stop: c.stop + 8*budget, best: c.best, bound: c.bound}
+		timed := &chooser{frame: f, solver: s, question: c.question, budget: budget, meter: s.meter, stop: c.stop + 2*budget, best: c.best, bound: c.bound}
 		f.addCalendar()
 		c = timed
 		c.solve()

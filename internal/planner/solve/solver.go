@@ -46,7 +46,7 @@ func newSolver(ctx context.Context, kase *plan.Case, options Options) *solver {
 	return s
 }
 
-// run gives every open measure the same budget in each round, so that a hard proof for one
+// run gives every open measure some budget in each round, so that a hard proof for one
 // does not keep the later ones from improving.
 func (s *solver) run() plan.Status {
 	for budget := int64(firstBudget); s.meter.Spend(0); budget = min(4*budget, math.MaxInt64/8) {
@@ -56,11 +56,15 @@ func (s *solver) run() plan.Status {
 		if s.best != nil && s.options.AnyPlan {
 			return plan.Feasible
 		}
-		for position := 0; s.best != nil && position < len(s.order); position++ {
-			if s.order[position].additive() {
-				s.minimize(position, budget)
+		for position, share := 0, budget; s.best != nil && position < len(s.order); position++ {
+			m := s.order[position]
+			if m.additive() {
+				s.minimize(position, share)
 			} else {
-				s.narrow(position, budget)
+				s.narrow(position, share)
+			}
+			if s.bounds[m] < s.best.scores[m] {
+				share = budget / 8 // a better value of this measure would undo the work on later ones
 			}
 		}
 		if s.best != nil && s.proven() {
