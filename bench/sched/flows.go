@@ -42,7 +42,7 @@ func (b *bench) runFlow(flow *sched.Flow[none]) {
 	results := flow.Run(ctx, b.pool, sched.Normal, none{})
 	must(results.Err())
 	if unfinished := results.Unfinished(); len(unfinished) > 0 {
-		log.Fatalf("%d tasks did not finish", len(unfinished))
+		must(fmt.Errorf("%d tasks did not finish", len(unfinished)))
 	}
 }
 

@@ -20,7 +20,7 @@ func goroutinePerTask(s *shape) {
 		parents := s.parents(v)
 		done[v] = make(chan struct{})
 		all.Add(1)
-		go func() {
+		go func() { //nolint:modernize // WaitGroup.Go would cost the peer a second closure
 			for _, p := range parents {
 				<-done[p]
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log"
 	"runtime"
 	"time"
 
@@ -38,7 +37,7 @@ func (b *bench) runPipeline(items, slots int, work time.Duration) {
 		},
 	}.Run(ctx, b.pool))
 	if written != items {
-		log.Fatalf("%d of %d items were written", written, items)
+		must(fmt.Errorf("%d of %d items were written", written, items))
 	}
 }
 

@@ -92,6 +92,7 @@ func (g *Graph) Reaches(pairs []Edge) []bool {
 // Edges on a loop are all kept.
 func (g *Graph) Reduce() (kept, implied []Edge) {
 	c := condense(g.linked().adjacency)
+	kept = make([]Edge, 0, len(g.edges))
 	taken := make([]bool, len(c.to))
 	for i, detour := range c.beyond(g.edges, 2) {
 		e := g.edges[i]

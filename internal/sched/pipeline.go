@@ -81,7 +81,7 @@ type stream[In, Out any] struct {
 	Pipeline[In, Out]
 	pool       *Pool
 	maxWorkers int
-	ctx        context.Context //nolint:containedctx // ends when the pipeline does
+	ctx        context.Context // ends when the pipeline does
 	cancel     context.CancelFunc
 	drivers    sync.WaitGroup
 

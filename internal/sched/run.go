@@ -14,7 +14,7 @@ type Run struct {
 	graph    *taskGraph
 	pool     *Pool
 	priority Priority
-	ctx      context.Context //nolint:containedctx // ends when the run does
+	ctx      context.Context // ends when the run does
 	stop     context.CancelFunc
 
 	input  any     // a *In

@@ -11,10 +11,10 @@ import (
 // that the goroutine runs. A task may pass its context on to other goroutines,
 // so the methods allow calls from any of them, even after the task has ended.
 type worker struct {
-	context.Context //nolint:containedctx // it is a context
-	pool            *Pool
-	priority        Priority
-	run             *Run // the run that it serves, if any
+	context.Context
+	pool     *Pool
+	priority Priority
+	run      *Run // the run that it serves, if any
 
 	grantedAt atomic.Int64 // when it last left the queue, on the pool's clock
 
