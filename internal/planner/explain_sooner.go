@@ -26,8 +26,10 @@ func whyNotSooner(ctx context.Context, c *plan.Case, schedule *plan.Schedule) (s
 		return "It all fits in one term.", nil
 	case position < 0:
 		return "You did not ask for the fewest terms, so a shorter plan may exist.", nil
+	case schedule.Bounds.Terms <= 1:
+		return "Time ran out before " + length + " was proven the least.", nil
 	case schedule.Bounds.Terms < terms:
-		return fmt.Sprintf("Time ran out before %s was proven the least. It cannot be done in fewer than %d.", length, max(schedule.Bounds.Terms, 1)), nil
+		return fmt.Sprintf("Time ran out before %s was proven the least. It cannot be done in fewer than %d.", length, schedule.Bounds.Terms), nil
 	}
 	// The proof is among the plans that are as good in the measures that come first.
 	atMost, opening := map[plan.Measure]int64{plan.Terms: int64(terms - 1)}, length+" is the least"
@@ -48,6 +50,11 @@ func whyNotSooner(ctx context.Context, c *plan.Case, schedule *plan.Schedule) (s
 	conflict := tell(c, causes)
 	if words := chainReason(c, causes); words != "" {
 		return opening + ": " + words + ".", conflict
+	}
+	if !slices.ContainsFunc(causes, func(c *cause) bool { return c.kind > causeRequisite || c.kind == causePin }) {
+		if chain := chainThrough(c, schedule); chain != nil {
+			return opening + ": " + strings.Join(chain, " → ") + " must be taken one after another, and no other choice of prerequisites is quicker.", conflict
+		}
 	}
 	return opening + ". " + conflict.Message, conflict
 }
@@ -108,6 +115,33 @@ func chainReason(c *plan.Case, causes []*cause) string {
 		words += ", and " + plan.List(seasons, "and")
 	}
 	return words
+}
+
+// chainThrough finds a course in every term of a plan, each of which the next names as a prerequisite. It may be nil.
+func chainThrough(c *plan.Case, schedule *plan.Schedule) []string {
+	chains := map[catalog.ID][]string{} // by the course of the last term that ends each
+	var whole []string
+	for term, scheduled := range schedule.Terms {
+		longer := map[catalog.ID][]string{}
+		for _, course := range scheduled.Courses {
+			id, _ := c.Catalog.Lookup(course.Code)
+			var before []string
+			for leaf := range c.Option(id).Need.Leaves() {
+				for at := 0; leaf.Named() && leaf.Timing == plan.Before && leaf.Earned == 0 && before == nil && at < len(leaf.Pool.Courses); at++ {
+					before = chains[leaf.Pool.Courses[at]]
+				}
+			}
+			if len(before) == term {
+				whole = append(slices.Clone(before), course.Code)
+				longer[id] = whole
+			}
+		}
+		chains = longer
+	}
+	if len(whole) < len(schedule.Terms) {
+		return nil
+	}
+	return whole
 }
 
 // coverage warns where the programs set no credit total, so that the plan may be less than a degree.

@@ -90,6 +90,17 @@ func TestWhyNoPlan(t *testing.T) {
 	}
 }
 
+func TestWhyNotSoonerNamesAChainThroughChoices(t *testing.T) {
+	_, explanation := explained(t, sheettest.Catalog(t, `
+		code,credits,prerequisites
+		A 1,3,
+		A 2,3,A 1
+		B 1,4,
+		B 2,4,B 1
+		C 3,3,A 2 or B 2`), `{"goal":"C 3"}`)
+	assert.Equal(t, "3 terms is the least: A 1 → A 2 → C 3 must be taken one after another, and no other choice of prerequisites is quicker.", explanation.Sooner)
+}
+
 func TestWhyNotSooner(t *testing.T) {
 	cat := explainCatalog(t)
 	for request, want := range map[string]string{

@@ -104,8 +104,9 @@ func (t *taste) distaste(id catalog.ID) int64 {
 	return int64(cost)
 }
 
-// Words in a title that mark a course for the end of a degree, and one that has to be arranged.
+// Words in a title that mark a course for the start of a degree, for its end, and one that has to be arranged.
 var (
+	firstWords    = []string{"first-year", "freshman", "orientation"}
 	finalWords    = []string{"thesis", "dissertation", "capstone", "senior"}
 	arrangedWords = []string{"independent", "individual", "directed", "tutorial", "internship", "practicum", "placement", "special", "honors", "honours", "exchange"}
 )
@@ -131,6 +132,9 @@ const (
 func rank(course *catalog.Course) int32 {
 	if titleSays(course, finalWords) {
 		return lastRank
+	}
+	if titleSays(course, firstWords) {
+		return 0
 	}
 	number := course.Number()
 	value, _ := strconv.Atoi(number[:min(len(number), 3)]) // a code with no number ranks first
