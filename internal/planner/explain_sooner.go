@@ -51,7 +51,7 @@ func whyNotSooner(ctx context.Context, c *plan.Case, schedule *plan.Schedule) (s
 	if words := chainReason(c, causes); words != "" {
 		return opening + ": " + words + ".", conflict
 	}
-	if !slices.ContainsFunc(causes, func(c *cause) bool { return c.kind > causeRequisite || c.kind == causePin }) {
+	if len(conflict.Facts) > 3 && !slices.ContainsFunc(causes, func(c *cause) bool { return c.kind > causeRequisite || c.kind == causePin }) {
 		if chain := chainThrough(c, schedule); chain != nil {
 			return opening + ": " + strings.Join(chain, " → ") + " must be taken one after another, and no other choice of prerequisites is quicker.", conflict
 		}
