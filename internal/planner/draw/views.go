@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"cmp"
 	"slices"
 
 	"termwise/internal/catalog"
@@ -74,17 +73,17 @@ func Overview(cat *catalog.Catalog, report *planner.CheckReport) *Diagram {
 	return d
 }
 
-// Courses shows any courses with the requisites among them. Of too many, it keeps those that hold up the most.
+// Courses shows any courses with the requisites among them. Of too many, it keeps those that unlock
+// the most, and then those that need something.
 func Courses(cat *catalog.Catalog, report *planner.CheckReport, ids []catalog.ID) *Diagram {
 	ids = distinct(cat, ids)
 	omitted := max(len(ids)-mostCourses, 0)
 	if omitted > 0 {
-		metrics := planner.MetricsOf(cat, ids)
-		slices.SortStableFunc(ids, func(a, b catalog.ID) int {
-			first, _ := metrics.Of(a)
-			second, _ := metrics.Of(b)
-			return cmp.Compare(second.Complexity, first.Complexity)
-		})
+		links := make(map[catalog.ID]int, len(ids))
+		for _, id := range ids {
+			links[id] = len(report.Unlocks(id)) + min(len(planner.Requisites(cat, id)), 1)
+		}
+		slices.SortStableFunc(ids, func(a, b catalog.ID) int { return links[b] - links[a] })
 	}
 	b := newBuilder(cat, slices.Sorted(slices.Values(ids[:len(ids)-omitted])))
 	b.Omitted = omitted
