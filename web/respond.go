@@ -24,6 +24,9 @@ var statusOf = map[app.Kind]int{
 	app.Forbidden: http.StatusForbidden,
 	app.Conflict:  http.StatusConflict,
 	app.Busy:      http.StatusServiceUnavailable,
+
+	app.Unauthenticated: http.StatusUnauthorized,
+	app.TooMany:         http.StatusTooManyRequests,
 }
 
 func render(c echo.Context, status int, view templ.Component) error {
@@ -52,11 +55,18 @@ func redirect(c echo.Context, path string) error { return c.Redirect(http.Status
 // Any other error is passed on.
 func showAgain(c echo.Context, err error, form func(message string) error) error {
 	explained := app.Explain(err)
-	if explained.Kind != app.Invalid && explained.Kind != app.Conflict && explained.Kind != app.Busy {
+	if explained.Kind != app.Invalid && explained.Kind != app.Conflict && explained.Kind != app.Busy && explained.Kind != app.TooMany {
 		return err
 	}
+	setRetryAfter(c, err)
 	c.Set(statusKey, statusOf[explained.Kind])
 	return form(sentence(explained.Message))
+}
+
+func setRetryAfter(c echo.Context, err error) {
+	if wait := app.RetryAfter(err); wait > 0 {
+		c.Response().Header().Set(echo.HeaderRetryAfter, fmt.Sprint(wait.Seconds()))
+	}
 }
 
 func invalid(format string, args ...any) error {
@@ -83,6 +93,7 @@ func (s *server) showError(err error, c echo.Context) {
 		return
 	}
 	explained := app.Explain(err)
+	setRetryAfter(c, err)
 	status, message := statusOf[explained.Kind], explained.Message
 	if refusal, ok := errors.AsType[*echo.HTTPError](err); ok {
 		status, message = refusal.Code, fmt.Sprint(refusal.Message)

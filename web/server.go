@@ -46,6 +46,7 @@ type server struct {
 func Handler(a *app.App, options Options) http.Handler {
 	s := &server{app: a, log: cmp.Or(options.Log, slog.Default()), hosts: options.Hosts}
 	e := echo.New()
+	e.IPExtractor = echo.ExtractIPDirect()
 	e.HTTPErrorHandler = s.showError
 	e.Use(s.logRequest, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: withStack}), secureHeaders, s.checkHost, checkOrigin)
 	for _, r := range s.routes() {

@@ -85,6 +85,13 @@ func (a *App) publishNew(ctx context.Context, user *User, name string, checked *
 }
 
 func (a *App) publish(ctx context.Context, draft store.Draft, checked *Checked) (*Snapshot, error) {
+	more := store.Usage{Bytes: 1} // a version's size is known only once it is stored
+	if draft.Catalog.Version.Number == 0 {
+		more.Catalogs = 1
+	}
+	if err := a.checkRoom(ctx, draft.Catalog.Owner, more); err != nil {
+		return nil, err
+	}
 	draft.Contents = &checked.Catalog.Contents
 	info, err := a.store.Publish(ctx, draft)
 	if errors.Is(err, store.ErrStale) {

@@ -2,6 +2,8 @@ package app
 
 import (
 	"errors"
+	"fmt"
+	"time"
 
 	"termwise/internal/planner/plan"
 	"termwise/internal/sheet"
@@ -13,12 +15,14 @@ type Kind uint8
 
 // The kinds of error.
 const (
-	Internal  Kind = iota // not the user's doing, and not for their eyes
-	Invalid               // the input makes no sense
-	NotFound              // it does not exist, or is not this user's to know of
-	Forbidden             // they may see it, but not do this
-	Conflict              // it changed since they saw it
-	Busy                  // the same may work in a moment
+	Internal        Kind = iota // not the user's doing, and not for their eyes
+	Invalid                     // the input makes no sense
+	NotFound                    // it does not exist, or is not this user's to know of
+	Forbidden                   // they may see it, but not do this
+	Conflict                    // it changed since they saw it
+	Busy                        // the same may work in a moment
+	Unauthenticated             // we do not know who they are, and need to
+	TooMany                     // they have tried too often; see [RetryAfter]
 )
 
 // Error is a failure that the user can act on.
@@ -28,6 +32,29 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// waitError is a refusal that ends after a time.
+type waitError struct {
+	refusal *Error
+	wait    time.Duration
+}
+
+func (e *waitError) Error() string { return e.refusal.Message }
+func (e *waitError) Unwrap() error { return e.refusal }
+
+// tooMany refuses one more of what, such as "attempts to sign in", until a time has passed.
+func tooMany(what string, wait time.Duration) error {
+	wait = wait.Truncate(time.Second) + time.Second
+	return &waitError{&Error{TooMany, fmt.Sprintf("There have been too many %s. Try again in %s.", what, plan.Count(int(wait.Seconds()), "second"))}, wait}
+}
+
+// RetryAfter is how long to wait after an error of the kind [TooMany], in whole seconds. For any other it is 0.
+func RetryAfter(err error) time.Duration {
+	if refused, ok := errors.AsType[*waitError](err); ok {
+		return refused.wait
+	}
+	return 0
+}
 
 // Explain finds the part of an error that is meant for the user. Where there is none, its kind is [Internal].
 func Explain(err error) *Error {

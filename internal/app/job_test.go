@@ -8,13 +8,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"termwise/internal/store"
+
 	"termwise/internal/sched"
 )
 
 func TestJobsReportCancelExpireAndAreBounded(t *testing.T) {
 	a, err := Open(t.Context(), t.TempDir())
 	require.NoError(t, err)
-	owner, begun := &User{Owner: 7}, make(chan struct{}, cap(a.jobSlots))
+	owner, begun := &User{Person: store.Person{Owner: 7}}, make(chan struct{}, cap(a.jobSlots))
 	untilCancelled := func(ctx context.Context, report func(done, total int)) (string, error) {
 		report(1, 4)
 		begun <- struct{}{}
@@ -34,7 +36,7 @@ func TestJobsReportCancelExpireAndAreBounded(t *testing.T) {
 	_, err = startJob(a, owner, "test", nil, untilCancelled)
 	assert.Equal(t, Busy, KindOf(err))
 
-	assert.Equal(t, NotFound, KindOf(a.CancelJob(&User{Owner: 8}, job.ID)))
+	assert.Equal(t, NotFound, KindOf(a.CancelJob(&User{Person: store.Person{Owner: 8}}, job.ID)))
 	require.NoError(t, a.CancelJob(owner, job.ID))
 	result, err := job.Result(t.Context())
 	require.NoError(t, err)

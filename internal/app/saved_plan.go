@@ -28,10 +28,7 @@ func (a *App) SavePlan(ctx context.Context, user *User, resultID, name string) (
 	if _, err := a.resultCatalog(ctx, user, result); err != nil {
 		return "", err
 	}
-	if err := a.enrol(ctx, user); err != nil {
-		return "", err
-	}
-	return a.store.AddPlan(ctx, store.Plan{Owner: user.Owner, Version: result.version, Name: name, Document: result.Document})
+	return a.addPlan(ctx, user, store.Plan{Version: result.version, Name: name, Document: result.Document})
 }
 
 // SavedPlan is a stored plan, as it stands against its version of the catalog.

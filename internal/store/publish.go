@@ -223,5 +223,8 @@ func publish(ctx context.Context, tx *sql.Tx, draft Draft, version VersionID, ru
 	if err := insertRows(ctx, tx, `INSERT INTO course_runs (version_id, position, first_course, last_course, first_row)`, runValues); err != nil {
 		return err
 	}
-	return insertRows(ctx, tx, `INSERT INTO programs (version_id, position, name, requirements)`, programValues)
+	if err := insertRows(ctx, tx, `INSERT INTO programs (version_id, position, name, requirements)`, programValues); err != nil {
+		return err
+	}
+	return measureVersion(ctx, tx, version)
 }

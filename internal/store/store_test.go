@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -180,11 +181,11 @@ func TestStalePlanWriteIsRefused(t *testing.T) {
 func TestFilesAreDurableAndPrivate(t *testing.T) {
 	dir := t.TempDir()
 	s := mustOpen(t, dir)
-	owner, token, err := s.AddGuest(t.Context())
+	owner, err := s.AddGuest(t.Context(), []byte("digest"))
 	require.NoError(t, err)
-	found, err := s.SessionOwner(t.Context(), token)
+	found, err := s.SessionPerson(t.Context(), []byte("digest"), time.Now())
 	require.NoError(t, err)
-	assert.Equal(t, owner, found)
+	assert.Equal(t, owner, found.Owner)
 
 	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": "2", "foreign_keys": "1"} {
 		var got string
@@ -196,9 +197,6 @@ func TestFilesAreDurableAndPrivate(t *testing.T) {
 		info, err := os.Stat(path)
 		require.NoError(t, err)
 		assert.Equal(t, os.FileMode(0o600), info.Mode().Perm(), path)
-		data, err := os.ReadFile(path)
-		require.NoError(t, err)
-		assert.NotContains(t, string(data), token, "%s holds the token", path)
 	}
 }
 
