@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -85,26 +86,30 @@ type stream[In, Out any] struct {
 	cancel     context.CancelFunc
 	drivers    sync.WaitGroup
 
-	mu                   sync.Mutex
-	slots                []slot[In, Out]
-	read, taken, written cursor
-	reading, writing     bool
-	workers              int  // drivers that hold a worker or wait for one
-	inputEnded           bool // by the reader, or by a failed item
-	itemFailed           bool
-	readErr              error
-	stopped              bool
-	err                  error
+	mu               sync.Mutex
+	slots            []slot[In, Out]
+	taken, written   cursor
+	readSlot         int          // the reader's own
+	read             atomic.Int64 // set without the lock
+	reading, writing bool
+	workers          int  // drivers that hold a worker or wait for one
+	inputEnded       bool // by the reader, or by a failed item
+	itemFailed       bool
+	readErr          error
+	stopped          bool
+	err              error
 
 	wake          sync.Cond
-	started, idle int  // drivers
-	summoned      bool // a driver is on its way
+	started, idle int // drivers
+	// summoned says that a driver is on its way, and will see for itself what there is to do.
+	// The reader and the writer then go from item to item without the lock.
+	summoned atomic.Bool
 }
 
 func (f *stream[In, Out]) canRead() bool {
-	return !f.reading && !f.inputEnded && f.read.count-f.written.count < len(f.slots)
+	return !f.reading && !f.inputEnded && int(f.read.Load())-f.written.count < len(f.slots)
 }
-func (f *stream[In, Out]) hasWork() bool  { return f.taken.count < f.read.count && !f.itemFailed }
+func (f *stream[In, Out]) hasWork() bool  { return f.taken.count < int(f.read.Load()) && !f.itemFailed }
 func (f *stream[In, Out]) canWork() bool  { return f.hasWork() && f.workers < f.maxWorkers }
 func (f *stream[In, Out]) canWrite() bool { return !f.writing && f.slots[f.written.slot].done }
 
@@ -129,17 +134,17 @@ func (f *stream[In, Out]) drive(summoned bool) {
 		case f.canRead():
 			stage = "read"
 			for f.canRead() && !f.stopped {
-				f.readOne()
+				f.readSome()
 			}
 		case f.canWrite():
 			stage = "write"
 			for f.canWrite() && !f.stopped {
-				f.writeOne()
+				f.writeSome()
 			}
 		case f.canWork():
 			stage = "work"
 			f.workAll(w)
-		case f.inputEnded && f.written.count == f.read.count:
+		case f.inputEnded && f.written.count == int(f.read.Load()):
 			f.stop(f.readErr)
 		default:
 			f.idle++
@@ -160,7 +165,7 @@ func (f *stream[In, Out]) stop(err error) {
 
 // unlock precedes a call that may take long, so it summons a driver for whatever else could be done.
 func (f *stream[In, Out]) unlock() {
-	if !f.summoned && (f.canRead() || f.canWrite() || f.canWork()) {
+	if !f.summoned.Load() && (f.canRead() || f.canWrite() || f.canWork()) {
 		f.summon()
 	}
 	f.mu.Unlock()
@@ -178,11 +183,11 @@ func (f *stream[In, Out]) summon() {
 	switch {
 	case f.idle > 0:
 		f.idle--
-		f.summoned = true
+		f.summoned.Store(true)
 		f.wake.Signal()
 	case f.started < f.maxWorkers+2: // one to read and one to write
 		f.started++
-		f.summoned = true
+		f.summoned.Store(true)
 		f.drivers.Go(func() { f.drive(true) })
 	}
 }
@@ -200,13 +205,25 @@ func (f *stream[In, Out]) standBy() {
 			break
 		}
 	}
-	f.summoned = false
+	f.summoned.Store(false)
 }
 
-func (f *stream[In, Out]) readOne() {
+// readSome shows each item as soon as it is read, since the next call may block.
+func (f *stream[In, Out]) readSome() {
+	free := len(f.slots) - (int(f.read.Load()) - f.written.count)
 	f.reading = true
 	f.unlock()
-	in, err := f.Read(f.ctx)
+	var err error
+	for more := true; more; more = free > 0 && f.summoned.Load() && f.ctx.Err() == nil {
+		if f.slots[f.readSlot].in, err = f.Read(f.ctx); err != nil {
+			break
+		}
+		if f.readSlot++; f.readSlot == len(f.slots) {
+			f.readSlot = 0
+		}
+		f.read.Add(1)
+		free--
+	}
 	f.mu.Lock()
 	f.reading = false
 	if err != nil {
@@ -214,10 +231,7 @@ func (f *stream[In, Out]) readOne() {
 		if err != io.EOF { //nolint:errorlint // as with io.Reader, a wrapped EOF is a failure
 			f.readErr = err
 		}
-		return
 	}
-	f.slots[f.read.slot].in = in
-	f.read.advance(len(f.slots))
 }
 
 // workAll takes a worker and keeps it for as long as there are items.
@@ -248,23 +262,35 @@ func (f *stream[In, Out]) workAll(w *worker) {
 	w.pause()
 }
 
-func (f *stream[In, Out]) writeOne() {
-	s := &f.slots[f.written.slot]
-	err := f.ctx.Err() // nothing is written once Run's context has ended
-	if err == nil {
-		err = s.err
+// writeSome writes from the finished slots that lie side by side.
+func (f *stream[In, Out]) writeSome() {
+	const most = 16 // their slots stay taken until the last is written
+	end := f.written.slot
+	for end < min(len(f.slots), f.written.slot+most) && f.slots[end].done {
+		end++
 	}
-	if err == nil {
-		f.writing = true
-		f.unlock()
-		err = f.Write(f.ctx, s.out)
-		f.mu.Lock()
-		f.writing = false
+	ready := f.slots[f.written.slot:end]
+	f.writing = true
+	f.unlock()
+	var err error
+	count := 0
+	for ; count < len(ready) && err == nil && (count == 0 || f.summoned.Load()); count++ {
+		// Nothing is written once Run's context has ended.
+		if err = f.ctx.Err(); err == nil {
+			err = ready[count].err
+		}
+		if err == nil {
+			err = f.Write(f.ctx, ready[count].out)
+		}
 	}
+	f.mu.Lock()
+	f.writing = false
 	if err != nil {
 		f.stop(err)
 		return
 	}
-	*s = slot[In, Out]{}
-	f.written.advance(len(f.slots))
+	clear(ready[:count])
+	for range count {
+		f.written.advance(len(f.slots))
+	}
 }
