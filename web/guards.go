@@ -65,7 +65,7 @@ func (s *server) guards(kind routeKind) []echo.MiddlewareFunc {
 	case anonymous:
 		return []echo.MiddlewareFunc{limit(0, pageTimeout)}
 	case upload:
-		return []echo.MiddlewareFunc{limit(maxUploadSize, uploadTimeout), s.identify}
+		return []echo.MiddlewareFunc{limit(maxUploadSize, uploadTimeout), s.identify, s.meterUpload}
 	default:
 		return []echo.MiddlewareFunc{limit(maxFormSize, pageTimeout), parseForm, s.identify}
 	}
@@ -100,15 +100,13 @@ func parseForm(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// logRequest logs the route's pattern and never the URL, which may hold private ids.
-func (s *server) logRequest(next echo.HandlerFunc) echo.HandlerFunc {
+// meterUpload refuses an upload midway where too many others are in memory.
+func (s *server) meterUpload(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		began := time.Now()
-		if err := next(c); err != nil {
-			c.Error(err)
-		}
-		s.log.Debug("request", "method", c.Request().Method, "route", c.Path(), "status", c.Response().Status, "took", time.Since(began))
-		return nil
+		body := s.app.Receive(user(c), c.Request().Body)
+		defer body.Close()
+		c.Request().Body = body
+		return next(c)
 	}
 }
 

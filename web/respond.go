@@ -15,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"termwise/internal/app"
+	"termwise/internal/store"
 )
 
 var statusOf = map[app.Kind]int{
@@ -74,7 +75,7 @@ func invalid(format string, args ...any) error {
 }
 
 func unreadable(err error) error {
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok || app.KindOf(err) != app.Internal {
 		return err
 	}
 	return echo.NewHTTPError(http.StatusBadRequest, "The request could not be read. Go back and try again.")
@@ -107,7 +108,7 @@ func (s *server) showError(err error, c echo.Context) {
 		}
 	} else if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 		status, message = http.StatusServiceUnavailable, "That took too long. Try again in a moment."
-	} else if explained.Kind == app.Internal {
+	} else if explained.Kind == app.Internal || store.Unwritable(err) {
 		s.log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
 	}
 	// The request's own context has ended by now, and a view stops at one that has.

@@ -14,11 +14,14 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/errgroup"
 
 	"termwise/internal/app"
 )
@@ -34,21 +37,34 @@ type Options struct {
 	// Hosts are the names that the server answers to, besides localhost and IP addresses.
 	Hosts []string
 	Log   *slog.Logger
+	// Proxies are the networks of the reverse proxies whose X-Forwarded headers are believed.
+	Proxies []netip.Prefix
+	// Metrics, if set, is where [Serve] answers GET /metrics.
+	Metrics net.Listener
 }
 
 type server struct {
 	app   *app.App
 	log   *slog.Logger
 	hosts []string
+
+	requests *prometheus.HistogramVec
 }
 
 // Handler serves the pages of an app.
 func Handler(a *app.App, options Options) http.Handler {
+	pages, _ := handlers(a, options)
+	return pages
+}
+
+func handlers(a *app.App, options Options) (pages, metrics http.Handler) {
 	s := &server{app: a, log: cmp.Or(options.Log, slog.Default()), hosts: options.Hosts}
 	e := echo.New()
-	e.IPExtractor = echo.ExtractIPDirect()
+	s.requests = newRequestMetrics()
+	e.IPExtractor = proxies(options.Proxies).client
+	e.Pre(proxies(options.Proxies).dropForgedScheme)
 	e.HTTPErrorHandler = s.showError
-	e.Use(s.logRequest, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: withStack}), secureHeaders, s.checkHost, checkOrigin)
+	e.Use(s.observe, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: withStack}), secureHeaders, s.checkHost, checkOrigin)
 	for _, r := range s.routes() {
 		methods := []string{r.method}
 		if r.method == http.MethodGet {
@@ -56,19 +72,31 @@ func Handler(a *app.App, options Options) http.Handler {
 		}
 		e.Match(methods, r.path, r.handle, s.guards(r.kind)...)
 	}
-	return gzhttp.GzipHandler(e)
+	return gzhttp.GzipHandler(e), s.metrics()
 }
 
-// Serve answers requests until the context ends, and then lets those under way finish.
+// Serve answers requests until the context ends. It then cancels searches, and lets requests under way finish.
 func Serve(ctx context.Context, listener net.Listener, a *app.App, options Options) error {
+	pages, metrics := handlers(a, options)
+	log := cmp.Or(options.Log, slog.Default())
+	servers, ctx := errgroup.WithContext(ctx)
+	context.AfterFunc(ctx, a.CancelJobs)
+	servers.Go(func() error { return serve(ctx, listener, pages, log) })
+	if options.Metrics != nil {
+		servers.Go(func() error { return serve(ctx, options.Metrics, metrics, log) })
+	}
+	return servers.Wait()
+}
+
+func serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
 	srv := &http.Server{
-		Handler:           Handler(a, options),
+		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       pageTimeout,
 		WriteTimeout:      uploadTimeout + pageTimeout,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(cmp.Or(options.Log, slog.Default()).Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	stopped := make(chan error, 1)
 	go func() { stopped <- srv.Serve(listener) }()
@@ -80,8 +108,9 @@ func Serve(ctx context.Context, listener net.Listener, a *app.App, options Optio
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
 	err := srv.Shutdown(drain)
-	if err != nil {
-		err = errors.Join(err, srv.Close())
+	if errors.Is(err, context.DeadlineExceeded) {
+		log.Warn("cut off the requests that had not finished", "after", drainTimeout)
+		err = srv.Close()
 	}
 	<-stopped
 	return err

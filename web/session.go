@@ -28,6 +28,7 @@ func (s *server) identify(next echo.HandlerFunc) echo.HandlerFunc {
 			}
 			token = cookie.Value
 		}
+		acting.Address = c.RealIP()
 		c.Set(userKey, acting)
 		c.Response().Before(func() {
 			if acting.NewToken != "" || acting.Owner != 0 && c.Path() == "/" {

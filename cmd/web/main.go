@@ -47,6 +47,8 @@ type commandLine struct {
 	Graph     graphCommand     `cmd:"" help:"Draw the prerequisites of a course, subject, program or plan."`
 	Import    importCommand    `cmd:"" help:"Store a catalog for the web app, also while that is running."`
 	Export    exportCommand    `cmd:"" help:"Write a stored catalog to a file."`
+	Backup    backupCommand    `cmd:"" help:"Copy the database to a file, also while the web app is running."`
+	Restore   restoreCommand   `cmd:"" help:"Put a backup in place of the database, which is kept."`
 
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"net"
 
 	"termwise/internal/app"
@@ -12,8 +11,9 @@ import (
 
 type serveCommand struct {
 	dataFlags
-	Addr string   `default:"127.0.0.1:8080" help:"Where to listen. Port 0 picks a free one."`
-	Host []string `placeholder:"NAME" help:"Host names to answer to, besides localhost and IP addresses."`
+	Operation operationFlags `embed:"" group:"Operation"`
+	Addr      string         `default:"127.0.0.1:8080" help:"Where to listen. Port 0 picks a free one."`
+	Host      []string       `placeholder:"NAME" help:"Host names to answer to, besides localhost and IP addresses."`
 }
 
 func (c *serveCommand) Run(ctx context.Context, term *terminal) error {
@@ -26,10 +26,14 @@ func (c *serveCommand) Run(ctx context.Context, term *terminal) error {
 		if err := a.InstallDemo(ctx); err != nil {
 			return err
 		}
+		options := web.Options{Hosts: c.Host}
+		if err := c.Operation.apply(ctx, &options, term.errs); err != nil {
+			return err
+		}
 		term.line("Termwise is at http://", listener.Addr().String(), ", with its data in ", c.Data, ". Ctrl+C stops it.")
 		if err := term.flush(); err != nil {
 			return err
 		}
-		return web.Serve(ctx, listener, a, web.Options{Hosts: c.Host, Log: slog.New(slog.NewTextHandler(term.errs, nil))})
+		return web.Serve(ctx, listener, a, options)
 	})
 }

@@ -31,9 +31,9 @@ type App struct {
 	snapshots *cache[store.VersionID, *Checked]
 	loading   singleflight.Group
 
-	jobs     *cache[string, anyJob]
-	jobSlots chan struct{}
-	running  sync.WaitGroup
+	jobs      *cache[string, anyJob]
+	admission *admission
+	running   sync.WaitGroup
 	// lifetime is the context of work that outlives its request.
 	lifetime context.Context
 	end      context.CancelFunc
@@ -52,11 +52,14 @@ func Open(ctx context.Context, dir string) (*App, error) {
 		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1)}),
 		snapshots: newCache[store.VersionID, *Checked](snapshotMemory),
 		jobs:      newCache[string, anyJob](jobMemory),
-		jobSlots:  make(chan struct{}, jobsPerCore*cores),
+		admission: newAdmission(jobsPerCore * cores),
 	}
 	a.lifetime, a.end = context.WithCancel(context.WithoutCancel(ctx))
 	return a, nil
 }
+
+// CancelJobs stops all jobs, now and to come. Searches answer with their best plan so far.
+func (a *App) CancelJobs() { a.end() }
 
 // Close cancels running jobs, waits for them, and closes the database.
 func (a *App) Close() error {

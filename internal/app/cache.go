@@ -42,3 +42,9 @@ func (c *cache[K, V]) put(key K, value V, size int) {
 		c.items.RemoveOldest()
 	}
 }
+
+func (c *cache[K, V]) remove(key K) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.items.Remove(key)
+}

@@ -110,6 +110,9 @@ func (a *App) GenerateDemo(ctx context.Context, user *User) (*Job[*Result], erro
 
 // GenerateTyped stores a few typed courses as a catalog of the user's, and plans all of them.
 func (a *App) GenerateTyped(ctx context.Context, user *User, text string, perTerm int, asTyped bool) (*Job[*Result], error) {
+	if err := a.pace(user); err != nil {
+		return nil, err
+	}
 	checked, err := promptly(ctx, a, "read typed courses", func(ctx context.Context) (*Checked, error) {
 		read, err := sheet.ReadTyped(ctx, text, sheet.Options{AddMissing: asTyped})
 		if err != nil {

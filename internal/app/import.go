@@ -138,7 +138,11 @@ func (a *App) RevisePreview(ctx context.Context, user *User, id string, change f
 }
 
 func (a *App) startPreview(user *User, in Import) (*Job[*Preview], error) {
-	return startJob(a, user, "read catalog", (*Preview).size, func(ctx context.Context, report func(done, total int)) (*Preview, error) {
+	room := a.admission.reading.shareFor(user)
+	if err := room.take(len(in.Courses.Data) + len(in.Programs.Data)); err != nil {
+		return nil, err
+	}
+	job, err := startJob(a, user, "read catalog", (*Preview).size, func(ctx context.Context, report func(done, total int)) (*Preview, error) {
 		preview := &Preview{Import: in}
 		read, err := preview.read(ctx, report)
 		if problem, ok := errors.AsType[*sheet.Error](err); ok {
@@ -157,6 +161,15 @@ func (a *App) startPreview(user *User, in Import) (*Job[*Preview], error) {
 		preview.describe(read, last)
 		return preview, ctx.Err()
 	})
+	if err != nil {
+		room.release()
+		return nil, err
+	}
+	a.running.Go(func() {
+		<-job.done
+		room.release()
+	})
+	return job, nil
 }
 
 func (p *Preview) size() int {

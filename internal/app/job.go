@@ -67,10 +67,12 @@ func (j *Job[T]) Result(ctx context.Context) (T, error) {
 
 // startJob runs work behind page work. Size, which may be nil, estimates the bytes that its result holds.
 func startJob[T any](a *App, user *User, name string, size func(T) int, work func(ctx context.Context, report func(done, total int)) (T, error)) (*Job[T], error) {
-	select {
-	case a.jobSlots <- struct{}{}:
-	default:
-		return nil, &Error{Busy, "The server is very busy. Try again in a few seconds."}
+	if err := a.pace(user); err != nil {
+		return nil, err
+	}
+	slot := a.admission.jobs.shareFor(user)
+	if err := slot.take(1); err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithCancel(a.lifetime)
 	job := &Job[T]{ID: store.NewID(), jobState: &jobState{Started: a.now(), owner: user.Owner, cancel: cancel, done: make(chan struct{})}}
@@ -82,7 +84,7 @@ func startJob[T any](a *App, user *User, name string, size func(T) int, work fun
 			a.jobs.put(job.ID, job, smallJob+size(value))
 		}
 		cancel()
-		<-a.jobSlots
+		slot.release()
 		close(job.done)
 	})
 	return job, nil

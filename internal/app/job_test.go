@@ -16,7 +16,7 @@ import (
 func TestJobsReportCancelExpireAndAreBounded(t *testing.T) {
 	a, err := Open(t.Context(), t.TempDir())
 	require.NoError(t, err)
-	owner, begun := &User{Person: store.Person{Owner: 7}}, make(chan struct{}, cap(a.jobSlots))
+	owner, begun := &User{Person: store.Person{Owner: 7}}, make(chan struct{}, jobsPerPerson)
 	untilCancelled := func(ctx context.Context, report func(done, total int)) (string, error) {
 		report(1, 4)
 		begun <- struct{}{}
@@ -29,12 +29,12 @@ func TestJobsReportCancelExpireAndAreBounded(t *testing.T) {
 	assert.False(t, job.Wait(t.Context(), 0))
 	assert.Equal(t, Progress{1, 4}, job.Progress())
 
-	for range cap(a.jobSlots) - 1 {
+	for range jobsPerPerson - 1 {
 		_, err = startJob(a, owner, "test", nil, untilCancelled)
 		require.NoError(t, err)
 	}
 	_, err = startJob(a, owner, "test", nil, untilCancelled)
-	assert.Equal(t, Busy, KindOf(err))
+	assert.Equal(t, TooMany, KindOf(err))
 
 	assert.Equal(t, NotFound, KindOf(a.CancelJob(&User{Person: store.Person{Owner: 8}}, job.ID)))
 	require.NoError(t, a.CancelJob(owner, job.ID))
@@ -45,7 +45,7 @@ func TestJobsReportCancelExpireAndAreBounded(t *testing.T) {
 	a.now = func() time.Time { return time.Now().Add(jobLifetime) }
 	assert.Equal(t, NotFound, KindOf(a.CancelJob(owner, job.ID)))
 	require.NoError(t, a.Close())
-	assert.Empty(t, a.jobSlots, "closing ends every job")
+	assert.Zero(t, a.JobsUnderWay(), "closing ends every job")
 }
 
 func TestCacheDropsTheLeastRecentlyUsedBySize(t *testing.T) {

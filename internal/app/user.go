@@ -18,6 +18,8 @@ type User struct {
 	store.Person
 	// NewToken is set by a call that began a session. The caller must hand it to the user.
 	NewToken string
+	// Address is where on the network they are, or "" at the command line.
+	Address string
 	// session is the digest of the token that they came with, if any.
 	session []byte
 }

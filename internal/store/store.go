@@ -50,7 +50,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	dsn := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), OmitHost: true}).String() + "?_busy_timeout=10000&_foreign_keys=on"
+	dsn := fileURI(path) + "?_busy_timeout=10000&_foreign_keys=on"
 	s := &Store{}
 	if s.writer, err = sql.Open("sqlite3", dsn+"&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate"); err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	s.writer.SetMaxOpenConns(1)
 	s.readers.SetMaxOpenConns(4 * runtime.GOMAXPROCS(0))
 	s.readers.SetMaxIdleConns(4 * runtime.GOMAXPROCS(0))
-	if err := s.migrate(ctx); err != nil {
+	if err := s.migrate(ctx, dir); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
 	}
 	return s, nil
@@ -86,17 +86,35 @@ func createPrivately(dir string) (string, error) {
 	return path, file.Close()
 }
 
-func (s *Store) migrate(ctx context.Context) error {
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.writer, migrations.Files)
+func fileURI(path string) string {
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path), OmitHost: true}).String()
+}
+
+// schemaOf finds the last migration that a database has had, and refuses one that this program does not know.
+func schemaOf(ctx context.Context, db *sql.DB) (*goose.Provider, int64, error) {
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, migrations.Files)
 	if err != nil {
-		return err
+		return nil, 0, err
 	}
 	stored, known, err := provider.GetVersions(ctx)
+	if err == nil && stored > known {
+		err = fmt.Errorf("a newer Termwise wrote this database (schema %d; this one knows up to %d): upgrade to open it", stored, known)
+	}
+	return provider, stored, err
+}
+
+func (s *Store) migrate(ctx context.Context, dir string) error {
+	provider, stored, err := schemaOf(ctx, s.writer)
 	if err != nil {
 		return err
 	}
-	if stored > known {
-		return fmt.Errorf("a newer Termwise wrote this database (schema %d; this one knows up to %d): upgrade to open it", stored, known)
+	if pending, err := provider.HasPending(ctx); err != nil || !pending {
+		return err
+	}
+	if stored > 0 {
+		if err := s.backUpSchema(ctx, dir, stored); err != nil {
+			return fmt.Errorf("back up before upgrading: %w", err)
+		}
 	}
 	_, err = provider.Up(ctx)
 	return err

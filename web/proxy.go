@@ -1,0 +1,52 @@
+package web
+
+import (
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+// proxies are the addresses whose word is taken on who the client is, and on whether it came by https.
+type proxies []netip.Prefix
+
+func (p proxies) has(address netip.Addr) bool {
+	return slices.ContainsFunc(p, func(network netip.Prefix) bool { return network.Contains(address) })
+}
+
+func peer(request *http.Request) netip.Addr {
+	from, _ := netip.ParseAddrPort(request.RemoteAddr)
+	return from.Addr().Unmap().WithZone("")
+}
+
+// dropForgedScheme removes the headers that [echo.Context.Scheme] believes, unless a proxy of ours sent them.
+func (p proxies) dropForgedScheme(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		request := c.Request()
+		for _, name := range []string{echo.HeaderXForwardedProtocol, echo.HeaderXForwardedSsl, echo.HeaderXUrlScheme} {
+			request.Header.Del(name)
+		}
+		if !p.has(peer(request)) {
+			request.Header.Del(echo.HeaderXForwardedProto)
+		}
+		return next(c)
+	}
+}
+
+// client is the nearest hop that is not a proxy of ours. An IPv6 client is named by its /64, all of which it can use.
+func (p proxies) client(request *http.Request) string {
+	address := peer(request)
+	for _, hop := range slices.Backward(strings.Split(strings.Join(request.Header.Values(echo.HeaderXForwardedFor), ","), ",")) {
+		before, err := netip.ParseAddr(strings.TrimSpace(hop))
+		if err != nil || !p.has(address) {
+			break
+		}
+		address = before.Unmap().WithZone("")
+	}
+	if address.Is6() {
+		address = netip.PrefixFrom(address, 64).Masked().Addr()
+	}
+	return address.String()
+}
