@@ -51,7 +51,7 @@ func (f *frame) bundle() {
 // leaders yields the possible items that stand for their bundles.
 func (f *frame) leaders(yield func(int32) bool) {
 	for i, b := range f.bulks {
-		if b.items > 0 && !yield(int32(i)) {
+		if b.items > 0 && f.program.high[i] == 1 && !yield(int32(i)) {
 			return
 		}
 	}

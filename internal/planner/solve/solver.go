@@ -49,6 +49,9 @@ func newSolver(ctx context.Context, kase *plan.Case, options Options) *solver {
 // run gives every open measure some budget in each round, so that a hard proof for one
 // does not keep the later ones from improving.
 func (s *solver) run() plan.Status {
+	if s.kase.Request.Terms > 0 && len(s.order) > 0 && s.order[0] == peak && !s.options.AnyPlan && s.meter.Spend(0) {
+		s.narrow(0, firstBudget) // over a given number of terms, an even plan is as easy to find as any
+	}
 	for budget := int64(firstBudget); s.meter.Spend(0); budget = min(4*budget, math.MaxInt64/8) {
 		if s.best == nil && !s.findFirst(budget) {
 			return plan.Infeasible
@@ -122,146 +125,19 @@ func (s *solver) minimize(position int, budget int64) {
 	}
 }
 
-// narrow closes in on the least terms or peak by asking about single values: first the one that the credits
-// suggest, then in growing strides away from it.
-func (s *solver) narrow(position int, budget int64) {
-	m, limits := s.order[position], s.limits(position)
-	step := s.best.model.step(m)
-	if m == terms && s.bounds[terms] == 0 {
-		s.bounds[terms] = s.longestChain()
-	}
-	from, guess := s.bounds[m], s.estimate(m)
-	for up, down := int64(0), int64(1); s.meter.Running(); {
-		step = min(step, s.model.step(m))
-		first, last := ceilDiv(from, step), ceilDiv(s.best.scores[m], step)-1
-		if first > last {
-			return
-		}
-		limits[m] = step * min(max(guess/step, first), last)
-		a := s.consider(limits, noMeasure, budget)
-		if a.best != nil {
-			guess = max(s.best.scores[m]-down*step, (from+s.best.scores[m])/2-step)
-			down *= 2
-			continue
-		}
-		if from = limits[m] + step; a.complete {
-			s.bounds[m] = min(from, s.best.scores[m])
-		}
-		guess, up = min(from+up*step, (from+s.best.scores[m])/2), 2*up+1
-	}
-}
-
-// estimate is the terms or the peak that the best plan's credits would need if they packed perfectly.
-func (s *solver) estimate(which measure) int64 {
-	m, load := s.best.model, s.best.scores[credits]/int64(s.best.model.unit)
-	var count, heaviest int64
-	if which == terms {
-		for ; load > 0; count++ {
-			load -= m.limits[count].MaxLoad
-		}
-		return count
-	}
-	for i, item := range m.items {
-		heaviest = max(heaviest, s.best.values[i]*item.Load)
-	}
-	for _, limit := range m.limits[:s.best.scores[terms]] {
-		count += min(limit.MaxLoad, 1)
-	}
-	return max(heaviest, ceilDiv(load, max(count, 1))) * int64(m.unit)
-}
-
-// longestChain is the terms that the items of every plan need, with no limit on load and the quickest way through each choice.
-func (s *solver) longestChain() (count int64) {
-	m := s.best.model
-	problem := m.problemWithin(scores{terms: catalog.MaxTerms, peak: unlimited}, 0)
-	for i := range problem.Presence {
-		problem.Presence[i] = place.Chosen
-	}
-	for i, term := range problem.EarliestTerms(s.meter) {
-		count = max(count, s.required(m)[i]*int64(term+1))
-	}
-	return count
-}
-
 // consider asks for a plan within the limits, and keeps it as the best.
 func (s *solver) consider(limits scores, objective measure, budget int64) answer {
 	request := &s.kase.Request
 	if limits[terms] < int64(request.Terms) || slices.Min(limits[:]) < 0 {
 		return answer{complete: true}
 	}
-	q := question{limits: limits, objective: objective}
-	var a answer
-	switch {
-	case request.MinCredits == 0 && request.MinCourses == 0:
-		a = s.ask(q, budget)
-	case request.Terms > 0:
-		q.floorTerms = request.Terms
-		a = s.ask(q, budget)
-	default:
-		a = s.askEachLength(q, budget)
+	ask := s.ask
+	if s.hasMinimum() && request.Terms == 0 {
+		ask = s.askEachLength
 	}
+	a := ask(question{limits: limits, floorTerms: s.floorTerms(), objective: objective}, budget)
 	s.best = cmp.Or(a.best, s.best)
 	return a
-}
-
-// askEachLength deals with minimum loads, which bind up to a last term that is not known. It tries each length
-// in turn. Now and then it also leaves the later terms free, which shows when no longer plan is worth trying.
-func (s *solver) askEachLength(q question, budget int64) answer {
-	whole := answer{complete: true, bound: unlimited}
-	// take reports whether it has found all that was asked for.
-	take := func(a answer) bool {
-		if whole.complete = whole.complete && a.complete; !a.complete {
-			whole.bound = min(whole.bound, a.bound)
-		}
-		if a.best != nil && q.objective != noMeasure {
-			q.limits[q.objective] = a.best.scores[q.objective] - 1
-		}
-		whole.best = cmp.Or(a.best, whole.best)
-		return a.best != nil && q.objective == noMeasure
-	}
-	q.floorTerms = s.shortest(q.limits)
-	floor, nextLook := int64(0), q.floorTerms
-	for ; int64(q.floorTerms) <= q.limits[terms]; q.floorTerms++ {
-		if q.objective != noMeasure && q.limits[q.objective] < floor {
-			break
-		}
-		if !s.meter.Running() {
-			take(answer{bound: floor})
-			break
-		}
-		if q.floorTerms >= nextLook && int64(q.floorTerms+2) < q.limits[terms] {
-			a := s.ask(q, budget)
-			if a.best == nil && a.complete || a.best != nil && a.best.fillsTerms() {
-				take(a)
-				break
-			}
-			if nextLook = 2*q.floorTerms + 2; a.best != nil {
-				nextLook = max(nextLook, int(a.best.scores[terms])+2)
-			}
-			if a.complete && q.objective != noMeasure {
-				floor = a.best.scores[q.objective]
-			}
-		}
-		exact := q
-		exact.limits[terms] = int64(q.floorTerms)
-		a := s.ask(exact, budget)
-		if a.bound = max(a.bound, floor); take(a) {
-			break
-		}
-	}
-	return whole
-}
-
-// shortest is the bound on terms, if it holds for every plan within the limits.
-func (s *solver) shortest(limits scores) int {
-	for _, m := range s.order {
-		if m == terms {
-			return int(s.bounds[terms])
-		} else if s.best == nil || limits[m] > s.best.scores[m] {
-			break
-		}
-	}
-	return 0
 }
 
 // modelFor returns a model with enough courses to fill this many terms.
