@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 150, "how many random cases to compare with brute force")
+	seeds     = flag.Uint64("seeds", 250, "how many random cases to compare with brute force")
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first random case")
 )
 
