@@ -13,6 +13,7 @@ import (
 
 	"github.com/adrg/xdg"
 	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
 
 	"termwise/internal/sheet"
 )
@@ -61,7 +62,7 @@ func main() {
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	term := newTerminal(stdout, stderr)
-	answered := false // by --help or --version
+	answered := false // by --help, --version or a shell's request for completions
 	parser := kong.Must(&commandLine{},
 		kong.Name("termwise"), kong.Description(description), kong.DefaultEnvars("TERMWISE"),
 		kong.Vars{"version": "termwise " + version(), "data": filepath.Join(xdg.DataHome, "termwise")},
@@ -69,6 +70,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(term),
 	)
+	if kongplete.Complete(parser); answered {
+		return exitDone
+	}
 	command, err := parser.Parse(args)
 	if answered {
 		return exitDone

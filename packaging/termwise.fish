@@ -1,0 +1,2 @@
+# Completion for termwise, in fish.
+complete -c termwise -a '(env COMP_LINE=(commandline -cp) termwise)'
