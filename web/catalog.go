@@ -133,25 +133,27 @@ func (s *server) deleteCatalog(c echo.Context) error {
 	return redirect(c, "/#catalogs")
 }
 
-func exportCatalog(c echo.Context, snap *app.Snapshot) error {
-	return downloadCatalog(c, snap.Info.Name, snap.Catalog)
+func (s *server) exportCatalog(c echo.Context, snap *app.Snapshot) error {
+	return downloadCatalog(c, snap.Info.Name, func(w io.Writer, format app.CatalogFormat) error {
+		file, err := s.app.ExportCatalog(ctx(c), user(c), snap, format)
+		if err == nil {
+			_, err = w.Write(file)
+		}
+		return err
+	})
 }
 
 func downloadTemplate(c echo.Context) error {
-	return downloadCatalog(c, "template", catalog.New(*sheet.Template()))
+	const name = "template"
+	return downloadCatalog(c, name, func(w io.Writer, format app.CatalogFormat) error {
+		return format.Write(w, name, catalog.New(*sheet.Template()))
+	})
 }
 
-func downloadCatalog(c echo.Context, name string, cat *catalog.Catalog) error {
-	const csv, xlsx = "text/csv; charset=utf-8", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-	switch c.Param("format") {
-	case "csv":
-		return download(c, name, ".csv", csv, func(w io.Writer) error { return sheet.WriteCatalogCSV(w, &cat.Contents) })
-	case "programs":
-		return download(c, name, "-programs.csv", csv, func(w io.Writer) error { return sheet.WriteProgramsCSV(w, cat.Programs) })
-	case "xlsx":
-		return download(c, name, ".xlsx", xlsx, func(w io.Writer) error { return sheet.WriteWorkbook(w, &cat.Contents) })
-	case "curriculum":
-		return download(c, name, "-curriculum.csv", csv, func(w io.Writer) error { return sheet.WriteCurriculum(w, name, cat) })
+func downloadCatalog(c echo.Context, name string, write func(io.Writer, app.CatalogFormat) error) error {
+	format, ok := app.CatalogFormats[c.Param("format")]
+	if !ok {
+		return echo.ErrNotFound
 	}
-	return echo.ErrNotFound
+	return download(c, name, format.Suffix, format.MediaType, func(w io.Writer) error { return write(w, format) })
 }

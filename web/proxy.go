@@ -12,6 +12,12 @@ import (
 // proxies are the addresses whose word is taken on who the client is, and on whether it came by https.
 type proxies []netip.Prefix
 
+// trustIn makes [echo.Context.RealIP] and [echo.Context.Scheme] safe to believe.
+func (p proxies) trustIn(e *echo.Echo) {
+	e.IPExtractor = p.client
+	e.Pre(p.dropForgedScheme)
+}
+
 func (p proxies) has(address netip.Addr) bool {
 	return slices.ContainsFunc(p, func(network netip.Prefix) bool { return network.Contains(address) })
 }

@@ -16,6 +16,7 @@ import (
 
 	"termwise/internal/app"
 	"termwise/internal/store"
+	"termwise/web/api"
 )
 
 var statusOf = map[app.Kind]int{
@@ -30,6 +31,9 @@ var statusOf = map[app.Kind]int{
 	app.TooMany:         http.StatusTooManyRequests,
 }
 
+// busySeconds is how long a client is asked to wait where the server is busy.
+const busySeconds = "5"
+
 func render(c echo.Context, status int, view templ.Component) error {
 	html := templ.GetBuffer()
 	defer templ.ReleaseBuffer(html)
@@ -37,7 +41,7 @@ func render(c echo.Context, status int, view templ.Component) error {
 		return err
 	}
 	if status == http.StatusServiceUnavailable {
-		c.Response().Header().Set(echo.HeaderRetryAfter, "5")
+		c.Response().Header().Set(echo.HeaderRetryAfter, busySeconds)
 	}
 	return c.HTMLBlob(status, html.Bytes())
 }
@@ -88,11 +92,8 @@ func bind[T any](c echo.Context, form *T) error {
 	return nil
 }
 
-// showError is the one place where an error becomes a status. What is not meant for users goes to the log alone.
-func (s *server) showError(err error, c echo.Context) {
-	if c.Response().Committed {
-		return
-	}
+// explain is the one place where an error becomes a status. What is not meant for users goes to the log alone.
+func (s *server) explain(c echo.Context, err error) (int, string) {
 	explained := app.Explain(err)
 	setRetryAfter(c, err)
 	status, message := statusOf[explained.Kind], explained.Message
@@ -110,6 +111,21 @@ func (s *server) showError(err error, c echo.Context) {
 		status, message = http.StatusServiceUnavailable, "That took too long. Try again in a moment."
 	} else if explained.Kind == app.Internal || store.Unwritable(err) {
 		s.log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
+	}
+	if status == http.StatusServiceUnavailable {
+		c.Response().Header().Set(echo.HeaderRetryAfter, busySeconds)
+	}
+	return status, message
+}
+
+func (s *server) showError(err error, c echo.Context) {
+	if c.Response().Committed {
+		return
+	}
+	status, message := s.explain(c, err)
+	if strings.HasPrefix(c.Request().URL.Path, "/api/") {
+		api.WriteProblem(c, status, message)
+		return
 	}
 	// The request's own context has ended by now, and a view stops at one that has.
 	c.SetRequest(c.Request().WithContext(context.WithoutCancel(ctx(c))))

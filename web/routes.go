@@ -50,7 +50,7 @@ func (s *server) routes() []route {
 		{get, "/catalogs/:catalog/layers", page, s.inCatalog(showLayers)},
 		{get, "/catalogs/:catalog/findings", page, s.inCatalog(showFindings)},
 		{get, "/catalogs/:catalog/programs", page, s.inCatalog(showPrograms)},
-		{get, "/catalogs/:catalog/export/:format", page, s.inCatalog(exportCatalog)},
+		{get, "/catalogs/:catalog/export/:format", page, s.inCatalog(s.exportCatalog)},
 		{get, "/catalogs/:catalog/manage", page, s.inCatalog(showManage)},
 		{post, "/catalogs/:catalog/imports", upload, s.startImport},
 		{post, "/catalogs/:catalog/delete", page, s.deleteCatalog},

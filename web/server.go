@@ -24,6 +24,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"termwise/internal/app"
+	"termwise/web/api"
 )
 
 const (
@@ -61,8 +62,7 @@ func handlers(a *app.App, options Options) (pages, metrics http.Handler) {
 	s := &server{app: a, log: cmp.Or(options.Log, slog.Default()), hosts: options.Hosts}
 	e := echo.New()
 	s.requests = newRequestMetrics()
-	e.IPExtractor = proxies(options.Proxies).client
-	e.Pre(proxies(options.Proxies).dropForgedScheme)
+	proxies(options.Proxies).trustIn(e)
 	e.HTTPErrorHandler = s.showError
 	e.Use(s.observe, middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: withStack}), secureHeaders, s.checkHost, checkOrigin)
 	for _, r := range s.routes() {
@@ -72,6 +72,10 @@ func handlers(a *app.App, options Options) (pages, metrics http.Handler) {
 		}
 		e.Match(methods, r.path, r.handle, s.guards(r.kind)...)
 	}
+	api.Mount(e, a, api.Site{
+		Explain: s.explain, ReadUploads: readUploads,
+		Limit: limit(maxFormSize, pageTimeout), LimitUpload: limit(maxUploadSize, uploadTimeout),
+	})
 	return gzhttp.GzipHandler(e), s.metrics()
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -10,7 +11,6 @@ import (
 	"strings"
 
 	"termwise/internal/app"
-	"termwise/internal/sheet"
 )
 
 type exportCommand struct {
@@ -41,15 +41,7 @@ func (c *exportCommand) Run(ctx context.Context, term *terminal) error {
 		if err != nil {
 			return err
 		}
-		switch c.Format {
-		case "programs":
-			return sheet.WriteProgramsCSV(&file, stored.Catalog.Programs)
-		case "xlsx":
-			return sheet.WriteWorkbook(&file, &stored.Catalog.Contents)
-		case "curriculum":
-			return sheet.WriteCurriculum(&file, stored.Info.Name, stored.Catalog)
-		}
-		return sheet.WriteCatalogCSV(&file, &stored.Catalog.Contents)
+		return app.CatalogFormats[cmp.Or(c.Format, "csv")].Write(&file, stored.Info.Name, stored.Catalog)
 	})
 	switch {
 	case err != nil:

@@ -59,7 +59,7 @@ func (c *graphCommand) diagram(ctx context.Context, term *terminal) (*draw.Diagr
 	if err != nil {
 		return nil, err
 	}
-	if !hasPlan(&schedule) {
+	if !schedule.Status.HasPlan() {
 		term.complain(noPlanInWords(&schedule))
 		return nil, errNo
 	}

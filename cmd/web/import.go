@@ -25,15 +25,6 @@ Example:
   termwise import catalog.csv --programs programs.csv --name "Our College"`
 }
 
-type importReport struct {
-	ID       string            `json:"id"`
-	Name     string            `json:"name"`
-	Version  int               `json:"version"`
-	Courses  int               `json:"courses"`
-	Programs int               `json:"programs"`
-	Findings []catalog.Finding `json:"findings"`
-}
-
 func (c *importCommand) Run(ctx context.Context, term *terminal) error {
 	contents, err := c.contents(ctx, term)
 	if err != nil {
@@ -47,7 +38,7 @@ func (c *importCommand) Run(ctx context.Context, term *terminal) error {
 		if err != nil {
 			return err
 		}
-		r := importReport{stored.Info.ID, stored.Info.Name, stored.Version.Number, len(contents.Courses), len(contents.Programs), stored.Report.Findings}
+		r := stored.ImportReport()
 		if c.JSON {
 			return printJSON(term, r)
 		}

@@ -118,8 +118,8 @@ func TestHelpAndVersion(t *testing.T) {
 
 func TestAnExportReadsAsWhatWasImported(t *testing.T) {
 	data, workbook := t.TempDir(), filepath.Join(t.TempDir(), "out.xlsx")
-	imported := decoded[importReport](t, termwise(t, "import", demoCatalog, "--programs", demoPrograms, "--data", data, "--json"))
-	assert.Equal(t, importReport{imported.ID, "catalog", 1, 122, 4, imported.Findings}, imported)
+	imported := decoded[app.ImportReport](t, termwise(t, "import", demoCatalog, "--programs", demoPrograms, "--data", data, "--json"))
+	assert.Equal(t, app.ImportReport{ID: imported.ID, Name: "catalog", Version: 1, Courses: 122, Programs: 4, Findings: imported.Findings}, imported)
 
 	require.Equal(t, outcome{}, termwise(t, "export", "--data", data, "-o", workbook))
 	assert.Equal(t, termwise(t, "check", demoCatalog, "--programs", demoPrograms, "--json"), termwise(t, "check", workbook, "--json"))
@@ -160,14 +160,14 @@ func TestExplainOffersAWayToAPlan(t *testing.T) {
 	file := written(t, "c.csv", "code,credits\nBIG 1,20")
 	got := termwise(t, "plan", file, "--max-credits", "18", "--explain", "--json")
 	assert.Equal(t, exitNo, got.exit)
-	assert.Equal(t, "20", decoded[planReport](t, got).Explanation.Remedies[0].Request.MaxCredits.String())
+	assert.Equal(t, "20", decoded[app.PlanReport](t, got).Explanation.Remedies[0].Request.MaxCredits.String())
 	assert.Contains(t, termwise(t, "plan", file, "--max-credits", "18", "--explain").stdout, "Each of these gives a plan")
 }
 
 func TestOtherPlansAreListed(t *testing.T) {
 	args := []string{"plan", written(t, "c.csv", "code\nA 1\nB 1"), "--goal", "A 1 or B 1", "--others", "3"}
 	assert.Contains(t, termwise(t, args...).stdout, "Other plan 1: 1 term")
-	report := decoded[planReport](t, termwise(t, append(args, "--json")...))
+	report := decoded[app.PlanReport](t, termwise(t, append(args, "--json")...))
 	require.Len(t, report.Others, 1)
 	assert.NotEqual(t, report.Terms, report.Others[0].Terms)
 }

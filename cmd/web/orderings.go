@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,18 +36,6 @@ Examples:
   termwise orderings examples/catalog.csv --random`
 }
 
-// orderingsReport is the JSON form. Counts are text, as they outgrow every number type.
-type orderingsReport struct {
-	Count     string         `json:"count"`
-	Exact     bool           `json:"exact"`
-	Interval  []string       `json:"interval,omitempty"`
-	Orderings [][]string     `json:"orderings"`
-	Together  [][]string     `json:"together"`
-	LeftOut   []string       `json:"left_out"`
-	Status    plan.Status    `json:"status,omitempty"`
-	Conflict  *plan.Conflict `json:"conflict,omitempty"`
-}
-
 func (c *orderingsCommand) Run(ctx context.Context, term *terminal) error {
 	if c.Skip > mostSkipped {
 		return fmt.Errorf("--skip %d is past the limit of 10,000,000", c.Skip)
@@ -64,13 +51,10 @@ func (c *orderingsCommand) Run(ctx context.Context, term *terminal) error {
 	switch {
 	case err != nil:
 		return err
-	case hasPlan(&schedule):
+	case schedule.Status.HasPlan():
 		return c.show(ctx, term, cat, &schedule)
 	case c.JSON:
-		err = printJSON(term, orderingsReport{
-			Count: "0", Exact: schedule.Status == plan.Infeasible, Orderings: [][]string{}, Together: [][]string{}, LeftOut: []string{},
-			Status: schedule.Status, Conflict: schedule.Conflict,
-		})
+		err = printJSON(term, app.NoOrderings(&schedule))
 	default:
 		printSchedule(term, &schedule)
 	}
@@ -84,47 +68,17 @@ func (c *orderingsCommand) show(ctx context.Context, term *terminal, cat *catalo
 	if err != nil {
 		return err
 	}
-	listed := int(c.List)
-	if !c.Random && o.Exact && o.Count.IsInt64() {
-		listed = min(listed, int(o.Count.Int64()))
-	}
-	if listed*len(o.Steps) > mostListed {
+	listing := app.Listing{List: int(c.List), Skip: int(c.Skip), Random: c.Random}
+	if listing.Size(o)*len(o.Steps) > mostListed {
 		return fmt.Errorf("--list %d is past the limit of 10,000,000 courses in all: ask for %d or fewer", c.List, mostListed/len(o.Steps))
 	}
-	var orders [][]planner.Step
-	if c.Random {
-		random := rand.New(rand.NewPCG(rand.Uint64(), 0))
-		for len(orders) < listed && ctx.Err() == nil {
-			orders = append(orders, o.Random(random))
-		}
-	} else {
-		orders = o.Page(int(c.Skip), listed)
-	}
+	orders := listing.Orders(ctx, o)
 	if c.JSON {
-		err = printJSON(term, reportOrderings(cat, o, orders))
+		err = printJSON(term, app.NewOrderingsReport(cat, o, orders))
 	} else {
 		c.print(term, cat, o, orders)
 	}
 	return cmp.Or(err, ctx.Err(), answer(len(o.LeftOut) == 0))
-}
-
-func reportOrderings(cat *catalog.Catalog, o *planner.Orderings, orders [][]planner.Step) orderingsReport {
-	r := orderingsReport{
-		Count: o.Count.String(), Exact: o.Exact,
-		Orderings: make([][]string, len(orders)), Together: [][]string{}, LeftOut: planner.CodesOf(cat, o.LeftOut),
-	}
-	if !o.Exact {
-		r.Interval = []string{o.Low.String(), o.High.String()}
-	}
-	for i, order := range orders {
-		r.Orderings[i] = planner.CodesOf(cat, slices.Concat(order...))
-	}
-	for _, step := range o.Steps {
-		if len(step) > 1 {
-			r.Together = append(r.Together, planner.CodesOf(cat, step))
-		}
-	}
-	return r
 }
 
 func (c *orderingsCommand) print(term *terminal, cat *catalog.Catalog, o *planner.Orderings, orders [][]planner.Step) {

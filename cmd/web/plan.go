@@ -8,7 +8,6 @@ import (
 
 	"termwise/internal/app"
 	"termwise/internal/catalog"
-	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
 )
 
@@ -40,21 +39,10 @@ func (f *searchFlags) search(ctx context.Context, term *terminal) (*catalog.Cata
 	return cat, schedule, err
 }
 
-func hasPlan(schedule *plan.Schedule) bool {
-	return schedule.Status == plan.Optimal || schedule.Status == plan.Feasible
-}
-
 type planCommand struct {
 	searchFlags
 	Explain bool  `help:"Say why the plan is no shorter and why each course is in it or, with no plan, what would give one."`
 	Others  uint8 `placeholder:"N" help:"Also find up to this many other plans that are as short."`
-}
-
-// planReport is the JSON form: the schedule, and whatever else was asked for.
-type planReport struct {
-	plan.Schedule
-	Explanation *planner.Explanation `json:"explanation,omitzero"`
-	Others      []plan.Schedule      `json:"others,omitzero"`
 }
 
 func (c *planCommand) Help() string {
@@ -72,8 +60,11 @@ func (c *planCommand) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	report := planReport{Schedule: schedule}
-	if err := c.addExtras(ctx, term, cat, &report); err != nil {
+	report := app.PlanReport{Schedule: schedule}
+	done := term.busyWith("Working out reasons and other plans")
+	err = report.Extend(ctx, cat, app.Extras{TimeLimit: c.TimeLimit, Explain: c.Explain, Others: int(c.Others)})
+	done()
+	if err != nil {
 		return err
 	}
 	if c.JSON {
@@ -81,19 +72,5 @@ func (c *planCommand) Run(ctx context.Context, term *terminal) error {
 	} else {
 		printPlanReport(term, &report)
 	}
-	return cmp.Or(err, answer(hasPlan(&schedule)))
-}
-
-func (c *planCommand) addExtras(ctx context.Context, term *terminal, cat *catalog.Catalog, report *planReport) (err error) {
-	if c.Explain {
-		done := term.busyWith("Working out the reasons")
-		report.Explanation, err = app.ExplainSchedule(ctx, cat, &report.Schedule)
-		done()
-	}
-	if c.Others > 0 && err == nil {
-		done := term.busyWith("Looking for other plans")
-		report.Others, err = app.OtherSchedules(ctx, cat, &report.Schedule, int(c.Others), c.TimeLimit)
-		done()
-	}
-	return err
+	return cmp.Or(err, answer(schedule.Status.HasPlan()))
 }

@@ -7,12 +7,13 @@ import (
 	"strconv"
 	"strings"
 
+	"termwise/internal/app"
 	"termwise/internal/catalog/credit"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
 )
 
-func printPlanReport(term *terminal, r *planReport) {
+func printPlanReport(term *terminal, r *app.PlanReport) {
 	printSchedule(term, &r.Schedule)
 	if r.Explanation != nil {
 		printExplanation(term, r.Explanation, r.FreeCodes())
@@ -32,7 +33,7 @@ func printPlanReport(term *terminal, r *planReport) {
 		term.heading("Other plan ", strconv.Itoa(i+1), ": ", totalsInWords(other.Totals))
 		term.table(rows)
 	}
-	if r.Others != nil && len(r.Others) == 0 && hasPlan(&r.Schedule) {
+	if r.Others != nil && len(r.Others) == 0 && r.Schedule.Status.HasPlan() {
 		term.heading("No other plan was found that is as short and really differs.")
 	}
 }
@@ -62,7 +63,7 @@ func printExplanation(term *terminal, e *planner.Explanation, free map[string]bo
 
 func printSchedule(term *terminal, s *plan.Schedule) {
 	switch {
-	case !hasPlan(s):
+	case !s.Status.HasPlan():
 		term.line(noPlanInWords(s))
 		return
 	case len(s.Terms) == 0:

@@ -117,7 +117,7 @@ func (s scenario) test(t *testing.T) {
 	case "check":
 		s.Expect.ofCheck(t, decoded[app.CheckedCatalog](t, got))
 	default:
-		report := decoded[orderingsReport](t, got)
+		report := decoded[app.OrderingsReport](t, got)
 		assert.Equal(t, s.Expect.Count, report.Count)
 		assert.True(t, report.Exact)
 	}

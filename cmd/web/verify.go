@@ -37,7 +37,7 @@ func (c *verifyCommand) Run(ctx context.Context, term *terminal) error {
 		return err
 	}
 	done := term.busyWith("Checking the plan")
-	verdict, err := app.VerifySchedule(ctx, cat, &schedule, request)
+	verdict, err := app.VerifySchedule(ctx, cat, &schedule, &request)
 	done()
 	if err != nil {
 		return err

@@ -57,6 +57,10 @@ func CheckCatalog(ctx context.Context, cat *catalog.Catalog) (*CheckedCatalog, e
 	if err != nil {
 		return nil, err
 	}
+	return checkedCatalog(cat, report, metrics), nil
+}
+
+func checkedCatalog(cat *catalog.Catalog, report *planner.CheckReport, metrics planner.Metrics) *CheckedCatalog {
 	checked := &CheckedCatalog{
 		Courses: make([]CheckedCourse, len(cat.Courses)), Layers: make([][]string, len(report.Layers)),
 		Findings: report.Findings, Complexity: metrics.Total.Complexity, Programs: neverNil(cat.Programs),
@@ -67,7 +71,7 @@ func CheckCatalog(ctx context.Context, cat *catalog.Catalog) (*CheckedCatalog, e
 	for i := range cat.Courses {
 		checked.Courses[i] = checkedCourse(&cat.Courses[i], report.Layer[i], metrics.Each[i])
 	}
-	return checked, nil
+	return checked
 }
 
 func checkedCourse(course *catalog.Course, layer int, metrics planner.CourseMetrics) CheckedCourse {

@@ -39,7 +39,7 @@ type Result struct {
 
 // HasPlan reports whether a plan was found.
 func (r *Result) HasPlan() bool {
-	return r.Proof.Schedule.Status == plan.Optimal || r.Proof.Schedule.Status == plan.Feasible
+	return r.Proof.Schedule.Status.HasPlan()
 }
 
 func (r *Result) size() int {

@@ -90,23 +90,31 @@ func (p *Preview) Correct(options *sheet.Options, code, text string, undo bool) 
 // StartImport reads files for a preview, and stores nothing. With a catalog's id they are its next
 // version, read with the last one's corrections, columns and settings.
 func (a *App) StartImport(ctx context.Context, user *User, catalogID string, courses, programs Upload) (*Job[*Preview], error) {
+	in, err := a.newImport(ctx, user, catalogID, courses, programs)
+	if err != nil {
+		return nil, err
+	}
+	return a.startPreview(user, in)
+}
+
+func (a *App) newImport(ctx context.Context, user *User, catalogID string, courses, programs Upload) (Import, error) {
 	if courses.Name == "" {
-		return nil, &Error{Invalid, "Choose a catalog file first."}
+		return Import{}, &Error{Invalid, "Choose a catalog file first."}
 	}
 	name := strings.TrimSuffix(courses.Name, path.Ext(courses.Name))
 	in := Import{Courses: courses, Programs: programs, Target: store.Catalog{ID: store.NewID(), Name: shortName(name)}}
 	if catalogID != "" {
 		var err error
 		if in.Target, err = a.catalogInfo(ctx, user, catalogID, Edit); err != nil {
-			return nil, err
+			return in, err
 		}
 		if in.Reading, err = a.store.Reading(ctx, in.Target.Version.ID); err != nil {
-			return nil, err
+			return in, err
 		}
 		in.carriesColumns = true
 		in.Reading.Encoding = "" // the new file may be saved in another, which would then be garbled in silence
 	}
-	return a.startPreview(user, in)
+	return in, nil
 }
 
 // Preview finds the reading of an import.
@@ -238,19 +246,7 @@ func (a *App) ConfirmImport(ctx context.Context, user *User, id, name string) (*
 	if err != nil {
 		return nil, err
 	}
-	if preview.Problem != nil {
-		return nil, preview.Problem
-	}
-	draft := store.Draft{Catalog: preview.Target, Reading: preview.Reading}
-	if draft.Catalog.Name, err = cleanName(name); err != nil {
-		return nil, err
-	}
-	if draft.Catalog.Version.Number > 0 {
-		_, err = a.catalogInfo(ctx, user, draft.Catalog.ID, Edit)
-	} else {
-		err = a.enrol(ctx, user)
-		draft.Catalog.Owner = user.Owner
-	}
+	draft, err := a.draftOf(ctx, user, preview, name)
 	if err != nil {
 		return nil, err
 	}
@@ -259,6 +255,23 @@ func (a *App) ConfirmImport(ctx context.Context, user *User, id, name string) (*
 		sched.Block(ctx, func() { _, err = a.publish(ctx, draft, preview.Checked) })
 		return draft.Catalog.ID, err
 	})
+}
+
+func (a *App) draftOf(ctx context.Context, user *User, preview *Preview, name string) (draft store.Draft, err error) {
+	if preview.Problem != nil {
+		return draft, preview.Problem
+	}
+	draft = store.Draft{Catalog: preview.Target, Reading: preview.Reading}
+	if draft.Catalog.Name, err = cleanName(name); err != nil {
+		return draft, err
+	}
+	if draft.Catalog.Version.Number > 0 {
+		_, err = a.catalogInfo(ctx, user, draft.Catalog.ID, Edit)
+	} else {
+		err = a.enrol(ctx, user)
+		draft.Catalog.Owner = user.Owner
+	}
+	return draft, err
 }
 
 // Confirmation finds the storing of an import.

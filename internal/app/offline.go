@@ -17,23 +17,9 @@ func BestPlan(ctx context.Context, cat *catalog.Catalog, request plan.Request, l
 	return planner.Generate(ctx, cat, request, planner.GenerateOptions{})
 }
 
-// ExplainSchedule says why a schedule from [BestPlan] is as it is.
-func ExplainSchedule(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule) (*planner.Explanation, error) {
-	explanation, err := planner.Explain(ctx, cat, schedule, planner.GenerateOptions{})
-	return &explanation, err
-}
-
-// OtherSchedules finds up to so many plans that are as short as a schedule from [BestPlan], within a time limit.
-func OtherSchedules(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule, most int, limit time.Duration) ([]plan.Schedule, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	others, err := planner.OtherPlans(ctx, cat, schedule, most, planner.GenerateOptions{})
-	return neverNil(others), err
-}
-
-// VerifySchedule lists a schedule's problems and audits it.
-func VerifySchedule(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule, request plan.Request) (plan.Verdict, error) {
-	kase, entries, err := plan.Open(cat, schedule, &request, time.Now())
+// VerifySchedule lists a schedule's problems and audits it. With no request, it goes by its own.
+func VerifySchedule(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule, request *plan.Request) (plan.Verdict, error) {
+	kase, entries, err := plan.Open(cat, schedule, request, time.Now())
 	if err != nil {
 		return plan.Verdict{}, err
 	}

@@ -48,7 +48,7 @@ func Explain(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule,
 	if schedule.Status == plan.Infeasible {
 		within(func(ctx context.Context) { e.Remedies = remediesFor(ctx, l.Case) })
 	}
-	if !hasPlan(schedule.Status) {
+	if !schedule.Status.HasPlan() {
 		return e, nil
 	}
 	e.Reasons, e.Covers = reasonsFor(l, l.ClaimsOf(schedule.Requirements)), coverage(l.Case)

@@ -81,16 +81,16 @@ func shortcuts(ctx context.Context, l *plan.Layout, conditions []string, found [
 	}
 	request.Granted = slices.Concat(request.Granted, conditions)
 	granted, err := plan.NewDraftCase(l.Case.Catalog, request, time.Time{})
-	if err != nil || !hasPlan(probe(ctx, granted, map[plan.Measure]int64{
+	if err != nil || !probe(ctx, granted, map[plan.Measure]int64{
 		plan.Terms: int64(totals.Terms - 1), plan.Assumptions: int64(totals.Assumptions),
-	}).Status) {
+	}).Status.HasPlan() {
 		return found
 	}
 	if half := len(conditions) / 2; half > 0 {
 		return shortcuts(ctx, l, conditions[half:], shortcuts(ctx, l, conditions[:half], found))
 	}
 	best := solve.Solve(ctx, granted, solve.Options{OneThread: true, Work: probeWork})
-	if !hasPlan(best.Status) || best.Totals.Terms >= totals.Terms {
+	if !best.Status.HasPlan() || best.Totals.Terms >= totals.Terms {
 		return found
 	}
 	q := Question{Condition: conditions[0], SavesTerms: totals.Terms - best.Totals.Terms}

@@ -45,12 +45,10 @@ func millisecondsSince(began time.Time) float64 {
 	return float64(time.Since(began).Microseconds()+1) / 1000
 }
 
-func hasPlan(status plan.Status) bool { return status == plan.Optimal || status == plan.Feasible }
-
 // scheduleOf writes out what the solver found, once the verifier has passed it.
 func scheduleOf(c *plan.Case, result solve.Result) (plan.Schedule, error) {
 	schedule := c.EmptySchedule(result.Status)
-	if hasPlan(result.Status) {
+	if result.Status.HasPlan() {
 		layout := c.Place(result.Placements)
 		if err := layout.Certify(result.Claims); err != nil {
 			return plan.Schedule{}, fmt.Errorf("the plan that was found failed its check, which is a fault in Termwise: %w", err)

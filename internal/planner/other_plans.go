@@ -19,7 +19,7 @@ func OtherPlans(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedu
 	}
 	known, search := []plan.Schedule{*schedule}, options.Search
 	search.Unlike = [][]plan.Placement{l.Placements()}
-	for hasPlan(schedule.Status) && len(known) <= most && ctx.Err() == nil {
+	for schedule.Status.HasPlan() && len(known) <= most && ctx.Err() == nil {
 		began := time.Now()
 		result := solve.Solve(ctx, l.Case, search)
 		other, err := scheduleOf(l.Case, result)
@@ -27,7 +27,7 @@ func OtherPlans(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedu
 			return nil, err
 		}
 		alike := func(s plan.Schedule) bool { return !reallyDiffer(&s, &other) }
-		if !hasPlan(other.Status) || other.Totals.Terms > schedule.Totals.Terms || slices.ContainsFunc(known, alike) {
+		if !other.Status.HasPlan() || other.Totals.Terms > schedule.Totals.Terms || slices.ContainsFunc(known, alike) {
 			break
 		}
 		other.SolveMS = millisecondsSince(began)

@@ -110,10 +110,10 @@ func smallest(ctx context.Context, c *plan.Case, changes []change) (Remedy, bool
 			return false
 		}
 		result := probe(ctx, loosened, nil)
-		if hasPlan(result.Status) {
+		if result.Status.HasPlan() {
 			found = result
 		}
-		return hasPlan(result.Status)
+		return result.Status.HasPlan()
 	}
 	for i, change := range changes {
 		steps[i] = change.steps
@@ -128,7 +128,7 @@ func smallest(ctx context.Context, c *plan.Case, changes []change) (Remedy, bool
 	if len(labels) == 0 {
 		return Remedy{}, false
 	}
-	if best := solve.Solve(ctx, loosened, solve.Options{OneThread: true, Work: probeWork}); hasPlan(best.Status) {
+	if best := solve.Solve(ctx, loosened, solve.Options{OneThread: true, Work: probeWork}); best.Status.HasPlan() {
 		found = best
 	}
 	if _, err := scheduleOf(loosened, found); err != nil {

@@ -45,7 +45,7 @@ func Repair(ctx context.Context, cat *catalog.Catalog, draft Draft, options Gene
 	if result.Status == plan.Infeasible {
 		repaired.Conflict = conflictOf(ctx, c)
 	}
-	if !hasPlan(result.Status) {
+	if !result.Status.HasPlan() {
 		return repaired, nil
 	}
 	if _, err := scheduleOf(search, result); err != nil {

@@ -19,6 +19,9 @@ const (
 	Unknown    Status = "unknown"    // time ran out with no plan
 )
 
+// HasPlan reports whether a plan was found.
+func (s Status) HasPlan() bool { return s == Optimal || s == Feasible }
+
 // Placement is one planned taking of a course, by the index of its first term.
 type Placement struct {
 	Course catalog.ID
