@@ -61,6 +61,13 @@ linters:
           deny:
             - {pkg: termwise/internal/app, desc: imports point down}
             - {pkg: termwise/internal/auth, desc: imports point down}
+        cohort:
+          files: ["**/internal/cohort/**"]
+          list-mode: lax
+          deny:
+            - {pkg: termwise/internal/app, desc: imports point down}
+            - {pkg: termwise/internal/auth, desc: imports point down}
+            - {pkg: termwise/internal/store, desc: imports point down}
         batch:
           files: ["**/internal/batch/**"]
           list-mode: lax

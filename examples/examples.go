@@ -1,4 +1,4 @@
-// Package examples embeds the demo: the catalog of a made-up college, its programs and one student's request.
+// Package examples embeds the demo: the catalog of a made-up college, its programs, one student's request and a cohort.
 package examples
 
 import _ "embed"
@@ -16,4 +16,7 @@ var (
 	// Request is request.json, for a new student of computer science.
 	//go:embed request.json
 	Request []byte
+	// Students is students.csv, a made-up cohort at every stage of the three majors.
+	//go:embed students.csv
+	Students []byte
 )

@@ -47,12 +47,8 @@ func (c *exportCommand) Run(ctx context.Context, term *terminal) error {
 	case err != nil:
 	case c.Output != "":
 		err = c.save(file.Bytes())
-	case term.outIsScreen:
-		for line := range strings.Lines(file.String()) {
-			term.line(strings.TrimRight(line, "\r\n"))
-		}
 	default:
-		_, err = file.WriteTo(term.out)
+		err = term.file(&file)
 	}
 	return err
 }

@@ -46,6 +46,8 @@ type commandLine struct {
 	Verify    verifyCommand    `cmd:"" help:"List a plan's problems and audit it against its programs."`
 	Orderings orderingsCommand `cmd:"" help:"Count and list the valid orders of taking courses one at a time."`
 	Graph     graphCommand     `cmd:"" help:"Draw the prerequisites of a course, subject, program or plan."`
+	Cohort    cohortCommand    `cmd:"" help:"Plan for many students, and sum the seats that they need."`
+	Worker    workerCommand    `cmd:"" help:"Run queued work for other processes."`
 	Import    importCommand    `cmd:"" help:"Store a catalog for the web app, also while that is running."`
 	Export    exportCommand    `cmd:"" help:"Write a stored catalog to a file."`
 	Backup    backupCommand    `cmd:"" help:"Copy the database to a file, also while the web app is running."`

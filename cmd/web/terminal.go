@@ -17,6 +17,8 @@ import (
 	"github.com/mattn/go-isatty"
 )
 
+const wipeLine = "\r\x1b[K"
+
 // terminal is the one way out for a command's words, so that text from a file can never act on the screen.
 type terminal struct {
 	out                      *bufio.Writer // keeps the first error for flush
@@ -117,6 +119,26 @@ func (e jsonEscaper) Write(text []byte) (int, error) {
 
 func (t *terminal) complain(text string) { fmt.Fprintln(t.errs, plain(text)) }
 
+// interrupt complains in the middle of [terminal.busy].
+func (t *terminal) interrupt(text string) {
+	if t.errIsScreen {
+		fmt.Fprint(t.errs, wipeLine)
+	}
+	t.complain(text)
+}
+
+// file prints the text of a file, byte for byte unless it goes to a screen.
+func (t *terminal) file(text *bytes.Buffer) error {
+	if !t.outIsScreen {
+		_, err := text.WriteTo(t.out)
+		return err
+	}
+	for line := range strings.Lines(text.String()) {
+		t.line(strings.TrimRight(line, "\r\n"))
+	}
+	return nil
+}
+
 func (t *terminal) flush() error { return t.out.Flush() }
 
 // busy shows what is going on once it has taken a second, until done is called.
@@ -124,7 +146,6 @@ func (t *terminal) busy(status func() string) (done func()) {
 	if !t.errIsScreen {
 		return func() {}
 	}
-	const wipeLine = "\r\x1b[K"
 	stop, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)

@@ -49,13 +49,21 @@ func millisecondsSince(began time.Time) float64 {
 func scheduleOf(c *plan.Case, result solve.Result) (plan.Schedule, error) {
 	schedule := c.EmptySchedule(result.Status)
 	if result.Status.HasPlan() {
-		layout := c.Place(result.Placements)
-		if err := layout.Certify(result.Claims); err != nil {
-			return plan.Schedule{}, fmt.Errorf("the plan that was found failed its check, which is a fault in Termwise: %w", err)
+		layout, err := certified(c, result)
+		if err != nil {
+			return plan.Schedule{}, err
 		}
 		schedule = layout.Schedule(result.Claims)
 		schedule.Status, schedule.Totals.Changes = result.Status, result.Totals.Changes
 	}
 	schedule.Bounds = result.Bounds
 	return schedule, nil
+}
+
+func certified(c *plan.Case, result solve.Result) (*plan.Layout, error) {
+	layout := c.Place(result.Placements)
+	if err := layout.Certify(result.Claims); err != nil {
+		return nil, fmt.Errorf("the plan that was found failed its check, which is a fault in Termwise: %w", err)
+	}
+	return layout, nil
 }

@@ -25,6 +25,8 @@ type Student struct {
 	Request plan.Request
 	// Err says why the student's rows could not be read. It fails this student only.
 	Err error
+	// Undeclared marks a student of a table who has no program and no goal, where one would be expected.
+	Undeclared bool
 }
 
 // ReadStudents yields each student of a file: JSON lines of requests, or a table with a row for

@@ -200,6 +200,7 @@ func listedAttempts(cell string, cat *catalog.Catalog) []attempt {
 
 // finish has the request's own reader read the keys, so that a cell means what its JSON would.
 func (s *studentRows) finish(h *header, cat *catalog.Catalog) Student {
+	s.Undeclared = len(s.Request.Programs) == 0 && s.cells["goal"] == "" && (h.has(studentPrograms) || h.has("goal") || len(cat.Programs) > 0)
 	markRepeats(s.courses, cat)
 	s.Request.Completed = CompletedIn(s.courses)
 	if s.Err != nil || len(s.cells) == 0 {
@@ -215,7 +216,8 @@ func (s *studentRows) finish(h *header, cat *catalog.Catalog) Student {
 		return s.Student
 	}
 	request.ID, request.Programs, request.Completed = s.Request.ID, s.Request.Programs, s.Request.Completed
-	return Student{Row: s.Row, Request: request}
+	s.Request = request
+	return s.Student
 }
 
 func cellJSON(cell string, kind cellKind) json.RawMessage {

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
+
+	"termwise/internal/cohort"
+)
+
+// studentsInMessage is the most results that one message holds.
+const studentsInMessage = 16
+
+// A fault strikes once some share of the students have their results.
+type fault struct {
+	name   string
+	at     float64
+	strike func(f *farm, submitter *process, leader string) error
+}
+
+// faults kills processes with SIGKILL in mid-run, and compares the report with that of an undisturbed run.
+func (b *bench) faults(ctx context.Context, file cohortFile) error {
+	want, err := b.submitter(file).run(ctx)
+	if err != nil {
+		return err
+	}
+	restart := func(p *process) error {
+		p.kill()
+		return p.start(ctx)
+	}
+	scenarios := map[int][]fault{ // by the number of servers
+		1: {
+			{"the submitter", 0.2, func(_ *farm, submitter *process, _ string) error { return restart(submitter) }},
+			{"the server", 0.4, func(f *farm, _ *process, _ string) error { return restart(f.servers[0]) }},
+			{"both workers", 0.6, func(f *farm, _ *process, _ string) error {
+				f.workers[0].kill()
+				return restart(f.workers[1])
+			}},
+		},
+		3: {{"the leading node of three", 0.3, func(f *farm, _ *process, leader string) error {
+			at := slices.IndexFunc(f.servers, func(p *process) bool { return slices.Contains(p.command, leader) })
+			if at < 0 {
+				return errors.New("the cluster has no leader")
+			}
+			f.servers[at].kill()
+			return nil
+		}}},
+	}
+	var runs errgroup.Group // side by side, since each mostly waits for leases to end
+	for servers, faults := range scenarios {
+		runs.Go(func() error { return b.disturb(ctx, file, servers, faults, want) })
+	}
+	return runs.Wait()
+}
+
+func (b *bench) disturb(ctx context.Context, file cohortFile, servers int, faults []fault, want cohort.Report) error {
+	f, err := b.newFarm(ctx, servers, 2)
+	if err != nil {
+		return err
+	}
+	defer f.stop()
+	conn, err := nats.Connect(f.urls, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(50*time.Millisecond))
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	js, err := jetstream.New(conn)
+	if err != nil {
+		return err
+	}
+	submitter := b.submitter(file, "--nats", f.urls, "--wait", "1m")
+	if err := submitter.start(ctx); err != nil {
+		return err
+	}
+	var killed []string
+	for _, fault := range faults {
+		stored, leader := progress(ctx, js)
+		for ; float64(stored*studentsInMessage) < fault.at*float64(file.count); stored, leader = progress(ctx, js) {
+			select {
+			case <-submitter.ended:
+				return fmt.Errorf("the run ended before %s could be killed: %s", fault.name, submitter.stderr.String())
+			case <-time.After(10 * time.Millisecond):
+			}
+		}
+		if err := fault.strike(f, submitter, leader); err != nil {
+			return err
+		}
+		killed = append(killed, fault.name)
+	}
+	got, err := submitter.report()
+	if err != nil {
+		return err
+	}
+	if !reflect.DeepEqual(got, want) {
+		return fmt.Errorf("killing %s changed the report", strings.Join(killed, ", "))
+	}
+	fmt.Printf("Killed %s: the same report for %d students, in %.1f s.\n", strings.Join(killed, ", then "), got.Students, submitter.wall.Seconds())
+	return nil
+}
+
+// progress counts the messages of results, and names the server that leads the queue of tasks.
+func progress(ctx context.Context, js jetstream.JetStream) (stored uint64, leader string) {
+	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
+	defer cancel()
+	for info := range js.ListStreams(ctx).Info() {
+		if strings.Contains(info.Config.Name, "RESULTS") {
+			stored = info.State.Msgs
+		} else if strings.Contains(info.Config.Name, "TASKS") && info.Cluster != nil {
+			leader = info.Cluster.Leader
+		}
+	}
+	return stored, leader
+}
