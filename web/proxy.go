@@ -15,7 +15,7 @@ type proxies []netip.Prefix
 // trustIn makes [echo.Context.RealIP] and [echo.Context.Scheme] safe to believe.
 func (p proxies) trustIn(e *echo.Echo) {
 	e.IPExtractor = p.client
-	e.Pre(p.dropForgedScheme)
+	e.SchemeExtractor = p.scheme
 }
 
 func (p proxies) has(address netip.Addr) bool {
@@ -27,18 +27,12 @@ func peer(request *http.Request) netip.Addr {
 	return from.Addr().Unmap().WithZone("")
 }
 
-// dropForgedScheme removes the headers that [echo.Context.Scheme] believes, unless a proxy of ours sent them.
-func (p proxies) dropForgedScheme(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		request := c.Request()
-		for _, name := range []string{echo.HeaderXForwardedProtocol, echo.HeaderXForwardedSsl, echo.HeaderXUrlScheme} {
-			request.Header.Del(name)
-		}
-		if !p.has(peer(request)) {
-			request.Header.Del(echo.HeaderXForwardedProto)
-		}
-		return next(c)
+// scheme is https where a proxy of ours says so.
+func (p proxies) scheme(request *http.Request) string {
+	if request.TLS != nil || p.has(peer(request)) && request.Header.Get(echo.HeaderXForwardedProto) == "https" {
+		return "https"
 	}
+	return "http"
 }
 
 // client is the nearest hop that is not a proxy of ours. An IPv6 client is named by its /64, all of which it can use.

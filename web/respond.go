@@ -122,6 +122,9 @@ func (s *server) showError(err error, c echo.Context) {
 	if c.Response().Committed {
 		return
 	}
+	if app.KindOf(err) == app.Unauthenticated && c.Request().Method == http.MethodGet && redirect(c, signInPath(c.Request().URL.RequestURI())) == nil {
+		return
+	}
 	status, message := s.explain(c, err)
 	if strings.HasPrefix(c.Request().URL.Path, "/api/") {
 		api.WriteProblem(c, status, message)

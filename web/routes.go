@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -25,6 +26,13 @@ type route struct {
 }
 
 func (s *server) routes() []route {
+	return slices.Concat(
+		s.planningRoutes(),
+		s.accountRoutes(),
+	)
+}
+
+func (s *server) planningRoutes() []route {
 	const get, post = http.MethodGet, http.MethodPost
 	return []route{
 		{get, "/healthz", anonymous, s.health},

@@ -15,6 +15,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
@@ -42,12 +43,15 @@ type Options struct {
 	Proxies []netip.Prefix
 	// Metrics, if set, is where [Serve] answers GET /metrics.
 	Metrics net.Listener
+	// URL, if set, is the address that people use, with no path. Links that leave the site begin with it.
+	URL *url.URL
 }
 
 type server struct {
 	app   *app.App
 	log   *slog.Logger
 	hosts []string
+	url   *url.URL
 
 	requests *prometheus.HistogramVec
 }
@@ -59,7 +63,7 @@ func Handler(a *app.App, options Options) http.Handler {
 }
 
 func handlers(a *app.App, options Options) (pages, metrics http.Handler) {
-	s := &server{app: a, log: cmp.Or(options.Log, slog.Default()), hosts: options.Hosts}
+	s := &server{app: a, log: cmp.Or(options.Log, slog.Default()), hosts: options.Hosts, url: options.URL}
 	e := echo.New()
 	s.requests = newRequestMetrics()
 	proxies(options.Proxies).trustIn(e)

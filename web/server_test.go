@@ -51,8 +51,15 @@ func assertSays(t *testing.T, page webtest.Page, status int, texts ...string) {
 }
 
 func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
-	const open, private = false, true
-	access := map[string]bool{
+	access := map[string]policy{
+		"GET /sign-in": open, "POST /sign-in": open, "GET /sign-up": open, "POST /sign-up": open, "POST /sign-out": members,
+		"GET /sso": byLink, "GET /sso/callback": byLink, // no provider is set up
+		"GET /setup/:ticket": byLink, "POST /setup/:ticket": byLink, "GET /reset/:ticket": byLink, "POST /reset/:ticket": byLink,
+		"GET /account": open, "POST /account/name": members, "POST /account/password": members, "POST /account/tokens": open,
+		"POST /account/tokens/:token/revoke": private, "GET /account/data": open, "POST /account/delete": open,
+		"GET /people": admins, "GET /people/:person": admins, "POST /people/:person": admins,
+		"POST /people/:person/reset": admins, "POST /people/:person/delete": admins, "POST /catalogs/:catalog/publish": private,
+
 		"GET /healthz": open, "GET /assets/:name": open, "GET /template/:format": open,
 		"GET /": open, "POST /demo": open, "POST /typed": open, "POST /imports": open, "POST /jobs/:job/cancel": private,
 		"GET /imports/:job": private, "POST /imports/:job/columns": private, "POST /imports/:job/settings": private,
@@ -84,31 +91,18 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 	fill := strings.NewReplacer("/catalogs/:catalog", catalog, "/results/:job", result, "/plans/:plan", saved, "/imports/:job", preview,
 		"/confirmations/:job", confirmation, ":job", path.Base(result), ":format", "csv")
 
-	stranger, other := owner.Site.Visitor(t), owner.Site.Visitor(t)
+	checkRoutes(t, owner, access, func(pattern string) string {
+		return fill.Replace(pattern) + "?code=GEO+101&revision=1&remedy=0&name=Taken"
+	})
+
+	other := owner.Site.Visitor(t)
 	other.Import("Other College", courses)
-	for route, isPrivate := range access {
-		method, pattern, _ := strings.Cut(route, " ")
-		address := fill.Replace(pattern) + "?code=GEO+101&revision=1&remedy=0&name=Taken"
-		for _, v := range []*webtest.Visitor{stranger, other} {
-			page := v.Send(method, address, "", nil)
-			if strings.HasSuffix(pattern, "/imports") {
-				page = v.Upload(address, courses)
-			}
-			assert.NotContains(t, page.Body, "Secret", route)
-			if isPrivate {
-				assert.Equal(t, http.StatusNotFound, page.Status, route)
-			}
-		}
-		if isPrivate && method == http.MethodGet {
-			assert.Equal(t, http.StatusOK, owner.Get(address).Status, route)
-		}
-	}
 	for _, query := range []string{"?plan=", "/course?code=CS+101&plan=", "/plan?from=", "/plan?record="} {
 		assert.Equal(t, http.StatusNotFound, other.Get("/catalogs/demo"+query+path.Base(saved)).Status, query)
 	}
 	assert.Equal(t, http.StatusNotFound, other.Get("/catalogs/demo/plan?result="+path.Base(result)).Status)
-	assertSays(t, other.Post("/catalogs/demo/delete"), http.StatusForbidden, "Only its owner")
-	assertSays(t, other.Upload("/catalogs/demo/imports", courses), http.StatusForbidden, "Only its owner")
+	assertSays(t, other.Post("/catalogs/demo/delete"), http.StatusForbidden, "cannot change")
+	assertSays(t, other.Upload("/catalogs/demo/imports", courses), http.StatusForbidden, "cannot change")
 	assertSays(t, owner.Get("/"), http.StatusOK, "Secret College", "Secret plan")
 }
 

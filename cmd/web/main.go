@@ -50,6 +50,7 @@ type commandLine struct {
 	Worker    workerCommand    `cmd:"" help:"Run queued work for other processes."`
 	Import    importCommand    `cmd:"" help:"Store a catalog for the web app, also while that is running."`
 	Export    exportCommand    `cmd:"" help:"Write a stored catalog to a file."`
+	Account   accountCommand   `cmd:"" help:"Print a link that resets a password, or that makes an admin."`
 	Backup    backupCommand    `cmd:"" help:"Copy the database to a file, also while the web app is running."`
 	Restore   restoreCommand   `cmd:"" help:"Put a backup in place of the database, which is kept."`
 

@@ -12,6 +12,7 @@ import (
 type serveCommand struct {
 	dataFlags
 	Operation operationFlags `embed:"" group:"Operation"`
+	Accounts  accountFlags   `embed:"" group:"Accounts"`
 	Addr      string         `default:"127.0.0.1:8080" help:"Where to listen. Port 0 picks a free one."`
 	Host      []string       `placeholder:"NAME" help:"Host names to answer to, besides localhost and IP addresses."`
 }
@@ -31,6 +32,9 @@ func (c *serveCommand) Run(ctx context.Context, term *terminal) error {
 			return err
 		}
 		term.line("Termwise is at http://", listener.Addr().String(), ", with its data in ", c.Data, ". Ctrl+C stops it.")
+		if err := c.Accounts.apply(ctx, a, &options, listener.Addr(), term); err != nil {
+			return err
+		}
 		if err := term.flush(); err != nil {
 			return err
 		}

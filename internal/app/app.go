@@ -28,6 +28,8 @@ type App struct {
 	pool  *sched.Pool
 	now   func() time.Time
 
+	accounts accounts
+
 	snapshots *cache[store.VersionID, *Checked]
 	loading   singleflight.Group
 
@@ -47,7 +49,7 @@ func Open(ctx context.Context, dir string) (*App, error) {
 	}
 	cores := runtime.GOMAXPROCS(0)
 	a := &App{
-		store: db, now: time.Now,
+		store: db, now: time.Now, accounts: newAccounts(cores),
 		// Searches leave a core free: a request needs a thread before it can ask them to yield.
 		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1)}),
 		snapshots: newCache[store.VersionID, *Checked](snapshotMemory),

@@ -108,7 +108,11 @@ func (a *App) DeleteCatalog(ctx context.Context, user *User, id string) error {
 	if _, err := a.catalogInfo(ctx, user, id, Edit); err != nil {
 		return err
 	}
-	return a.store.DeleteCatalog(ctx, user.Owner, id)
+	err := a.store.DeleteCatalog(ctx, user.Owner, id)
+	if errors.Is(err, store.ErrInUse) {
+		return &Error{Conflict, "Other people have plans on this catalog, so it cannot be deleted. Retire it, and it leaves the list while their plans go on working."}
+	}
+	return err
 }
 
 func cleanName(typed string) (string, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"termwise/internal/auth"
 	"termwise/internal/planner/plan"
 	"termwise/internal/sheet"
 	"termwise/internal/store"
@@ -69,6 +70,9 @@ func Explain(err error) *Error {
 	}
 	if stored, ok := errors.AsType[*store.RuleError](err); ok {
 		return &Error{Invalid, stored.Error()}
+	}
+	if errors.Is(err, auth.ErrBusy) {
+		return &Error{Busy, "Many people are signing in just now. Try again in a few seconds."}
 	}
 	if store.Unwritable(err) {
 		return &Error{Busy, "The server's disk is full or its database is locked, so nothing was changed. Try again later."}

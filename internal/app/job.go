@@ -93,7 +93,7 @@ func startJob[T any](a *App, user *User, name string, size func(T) int, work fun
 func findJob[J anyJob](a *App, user *User, id string) (J, error) {
 	found, _ := a.jobs.get(id)
 	if job, ok := found.(J); ok {
-		if state := job.state(); (state.owner == 0 || state.owner == user.Owner) && a.now().Sub(state.Started) < jobLifetime {
+		if state := job.state(); (state.owner == 0 || a.owns(user, state.owner)) && a.now().Sub(state.Started) < jobLifetime {
 			return job, nil
 		}
 	}

@@ -12,6 +12,9 @@ import (
 // SessionLifetime is how long an account stays signed in. A guest's session lasts as long as their data.
 const SessionLifetime = 14 * 24 * time.Hour
 
+// VisitInterval is how often a visit is noted.
+const VisitInterval = 24 * time.Hour
+
 // User is whoever acts in one request. The zero value is a visitor who has saved nothing.
 type User struct {
 	// Person has an Owner of 0 until the user first saves something.
@@ -55,7 +58,7 @@ func (a *App) UserOf(ctx context.Context, token string) (*User, error) {
 // visit notes, once a day, that a person still comes here. A full disk does not stop them reading.
 func (a *App) visit(ctx context.Context, person store.Person) (*User, error) {
 	user := &User{Person: person}
-	if now := a.now(); now.Sub(person.Seen) > 24*time.Hour {
+	if now := a.now(); now.Sub(person.Seen) > VisitInterval {
 		if err := a.store.RecordVisit(ctx, person.Owner, now); !store.Unwritable(err) {
 			return user, err
 		}
@@ -113,5 +116,5 @@ func (has Access) require(needs Access, what string) error {
 	case has == NoAccess:
 		return notFound(what)
 	}
-	return &Error{Forbidden, "Only its owner can change this " + what + "."}
+	return &Error{Forbidden, "You can see this " + what + ", but you cannot change it."}
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/mattn/go-sqlite3"
+
 	"termwise/internal/catalog"
 	"termwise/internal/sheet"
 )
@@ -92,16 +94,16 @@ func (s *Store) Reading(ctx context.Context, version VersionID) (Reading, error)
 	return only(list(ctx, s, scan, `SELECT reading FROM versions WHERE id = ?`, version))
 }
 
-// DeleteCatalog removes a catalog with its owner's plans on it. It fails where someone else has one.
+// DeleteCatalog removes a catalog with one owner's plans on it. The error is [ErrInUse] where someone else has one.
 func (s *Store) DeleteCatalog(ctx context.Context, owner OwnerID, id string) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `
-			DELETE FROM plans WHERE owner_id = ?1 AND version_id IN
-				(SELECT v.id FROM versions v JOIN catalogs c ON c.id = v.catalog_id WHERE c.id = ?2 AND c.owner_id = ?1)`, owner, id)
+		_, err := tx.ExecContext(ctx, `DELETE FROM plans WHERE owner_id = ? AND version_id IN (SELECT id FROM versions WHERE catalog_id = ?)`, owner, id)
 		if err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `DELETE FROM catalogs WHERE owner_id = ? AND id = ?`, owner, id)
+		if _, err = tx.ExecContext(ctx, `DELETE FROM catalogs WHERE id = ?`, id); violates(err, sqlite3.ErrConstraintForeignKey) {
+			return ErrInUse
+		}
 		return err
 	})
 }

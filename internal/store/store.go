@@ -29,6 +29,7 @@ const FileName = "termwise.db"
 var (
 	ErrNotFound = errors.New("not found")
 	ErrStale    = errors.New("changed since it was read")
+	ErrInUse    = errors.New("others depend on it")
 )
 
 // Unwritable reports whether an error comes from a full disk, or from a lock that another process holds.
@@ -52,7 +53,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	}
 	dsn := fileURI(path) + "?_busy_timeout=10000&_foreign_keys=on"
 	s := &Store{}
-	if s.writer, err = sql.Open("sqlite3", dsn+"&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate"); err != nil {
+	if s.writer, err = sql.Open("sqlite3", dsn+"&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_secure_delete=on"); err != nil {
 		return nil, err
 	}
 	if s.readers, err = sql.Open("sqlite3", dsn+"&_query_only=on"); err != nil {
@@ -146,7 +147,16 @@ func (s *Store) write(ctx context.Context, change func(*sql.Tx) error) error {
 
 // list runs a query that reads, and scans each of its rows.
 func list[T any](ctx context.Context, s *Store, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
-	rows, err := s.readers.QueryContext(ctx, query, args...)
+	return listIn(ctx, s.readers, scan, query, args...)
+}
+
+// querier is a database or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func listIn[T any](ctx context.Context, from querier, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
+	rows, err := from.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err
 	}
