@@ -19,7 +19,7 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 		case t.has(bracket) && t.inner.at(0, and|including|with) && whole != nil:
 			whole = rule.All(whole, p.expression(t.inner))
 		case t.has(bracket) && whole != nil:
-			p.remark(t)
+			whole = rule.All(whole, p.remark(t, whole))
 		case t.has(bracket) && t.inner.holds(course) && t.inner.at(0, example):
 			return p.examples(words, t.inner)
 		case t.has(example) && words[i:].holds(course) && whole == nil:
@@ -56,11 +56,13 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 			allow(words.leaves())
 		}
 		return whole
-	case spare.has(negation|atMost|except|formerly) || whole == nil || anyLeaf(whole, p.isOwn):
+	case words.at(words.skip(0, filler), course) && spare[:1].says("within", "unless") && !spare.holds(course):
+		return rule.All(whole, rule.Condition(p.source(words)))
+	case spare.has(readiness|negation|atMost|except|formerly) || whole == nil || anyLeaf(whole, p.isOwn):
 		return nil
 	case !words.holds(course), spare.has(recognised) && !anyLeaf(whole, p.isListed):
 		return nil
-	case p.isTitle(spare):
+	case p.isTitle(spare, whole):
 		return whole
 	}
 	p.doubt("%s was not fully understood; its courses were read as needed.", quote(p.source(words)))
@@ -71,22 +73,6 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 func (p *passage) examples(words, shown tokens) *rule.Rule {
 	p.doubt("%s names courses only as examples; any of them was read as enough.", quote(p.source(words)))
 	return rule.Any(append(shown.leaves(), rule.Condition(p.source(words)))...)
-}
-
-// remark passes over a bracket after a course, with a doubt unless it is a title, a size or an old code.
-func (p *passage) remark(t *token) {
-	inner := t.inner.trim(filler | stop)
-	size := len(inner) == 1 && (inner[0].has(number) || inner[0].has(quantity) && isTotal(inner[0].rule))
-	if len(inner) > 0 && !size && !inner.at(0, formerly) && !inner.has(advice) && !p.isTitle(inner) {
-		p.doubt("%s was read as a remark that asks for nothing.", quote(p.text[t.start:t.end]))
-	}
-}
-
-// isTitle reports whether the words are capitalised, and hold nothing that could be a demand.
-func (p *passage) isTitle(words tokens) bool {
-	return !words.holds(course|quantity|consent|negation|standing|timing|grade|enrol) && !slices.ContainsFunc(words, func(t token) bool {
-		return !t.has(filler|separator) && !isCapitalised(p.text[t.start:t.end]) && (!t.has(number) || len(t.value) > 1)
-	}) && !words.has(topic)
 }
 
 // isListed reports whether the catalog has the course, or at least its subject.

@@ -2,7 +2,6 @@ package prose
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +18,9 @@ func (l *lexer) course(at int, found *entry, length int) int {
 			strings.HasPrefix(row.code, first.text) || end > at+1 && l.atoms[at+1].glued {
 			return l.emitCourse(at, end, row.code)
 		}
+	}
+	if l.says(at-1, "SAT", "ACT") {
+		return at // "SAT Math 560" is a score
 	}
 	if end := l.subjectsAndNumber(at, found, length); end > at {
 		return end
@@ -146,7 +148,7 @@ func (l *lexer) subjectsAndNumber(at int, found *entry, length int) int {
 			break
 		}
 	}
-	if l.says(next, ".", ":", "–") && l.atom(next).glued && l.atom(next+1).glued {
+	if l.says(next, ".", ":", "–", "*") && l.atom(next).glued && l.atom(next+1).glued {
 		next++
 	}
 	end := l.serial(next)
@@ -243,7 +245,7 @@ func (l *lexer) bareNumber(at int) int {
 		}
 	}
 	listed := before < 0 || l.out.at(before, separator|opening|stop|label|grade|concurrent|including|example|number) ||
-		l.out.at(before, enrol) && l.out.at(before-1, concurrent)
+		l.out.at(before, enrol) && l.out.at(before-1, concurrent) || l.follows(preposition) && l.out.at(len(l.out)-2, afterwards)
 	next := l.atom(end)
 	alone := next.shape != letters || next.hyphened && isCapitalised(next.text) || rolesAt(l.atoms, end)&^(topic|level|orAbove|courseWord) != 0
 	afterCourse := l.lead != "" && l.out.at(l.out.skipBack(len(l.out), separator|opening|closing|grade|filler|formerly|number)-1, course)
@@ -303,8 +305,8 @@ func (l *lexer) afterCourse(at int) int {
 			l.next(at)
 			at = l.emitCourse(at+1, at+2, other.code)
 		}
-	case l.says(at, "(") && len(next.text) <= 2 && next.shape == letters:
-		if value, end := l.gradeValue(at + 1); value != "" && l.says(end, ")") {
+	case l.says(at, "(", "[") && len(next.text) <= 2 && next.shape == letters:
+		if value, end := l.gradeValue(at + 1); value != "" && l.says(end, ")", "]") {
 			last.rule.MinGrade, last.end, at = value, l.atom(end).end, end+1
 		}
 	}
@@ -340,60 +342,4 @@ func (l *lexer) courseRange(at, second int) int {
 		l.doubt("%s was read as any one course in that range.", quote(l.text[last.start:last.end]))
 	}
 	return end
-}
-
-// title passes over the title that follows a code: the catalog's own, or a run of capitalised words.
-func (l *lexer) title(at int, code string) int {
-	from := at
-	for l.says(from, "-", "–", "—", ":", "titled") {
-		from++
-	}
-	if l.atom(from).shape != letters {
-		return at
-	}
-	end := from
-	if row := l.find(code); row != nil {
-		end = l.spells(from, row.title)
-	}
-	for next := end; next < len(l.atoms) && !l.byName; next++ {
-		a := &l.atoms[next]
-		roles := rolesAt(l.atoms, next)
-		if next > from && (l.says(next, "of", "to", "in", "for", "the", "&") || a.text == "and" || a.text == "with") || a.hyphened && end == next {
-			continue
-		}
-		part := next == end && next > from && (a.shape == digits && len(a.text) == 1 && !l.counts(next, next+1) || a.glued && l.atom(next-1).shape == digits && a.shape == letters)
-		if !part && (!isCapitalised(a.text) || roles&(separator|label|consent|concurrent|negation|opener|must|may|with|equivalent|standing|restricted|enrol) != 0 ||
-			next == from && roles != 0 && (roles&topic == 0 || !isCapitalised(l.atom(next+1).text)) || l.startsPhrase(next)) {
-			break
-		}
-		end = next + 1
-	}
-	if end == from {
-		return at
-	}
-	l.out[len(l.out)-1].end = l.atoms[end-1].end
-	return end
-}
-
-// startsPhrase reports whether a course or a grade starts here, or a condition in capitals.
-func (l *lexer) startsPhrase(at int) bool {
-	ahead := *l
-	ahead.out = slices.Clip(l.out[len(l.out)-1:])
-	found, length := lookUp(l.atoms[at:])
-	return l.says(at, "GPA", "WAM", "CGPA", "Instructor", "Department", "Students") || ahead.grade(at) > at || ahead.course(at, found, length) > at
-}
-
-// spells is where the title ends if the text spells it out from here, and here if it does not.
-func (l *lexer) spells(at int, title string) int {
-	rest := appendKey(make([]byte, 0, 64), title)
-	for next := at; next < len(l.atoms) && len(rest) > 0; next++ {
-		word := appendKey(make([]byte, 0, 32), l.atoms[next].text)
-		if len(word) > len(rest) || string(rest[:len(word)]) != string(word) {
-			break
-		}
-		if rest = rest[len(word):]; len(rest) == 0 {
-			return next + 1
-		}
-	}
-	return at
 }

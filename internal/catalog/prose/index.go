@@ -30,7 +30,7 @@ type listing struct {
 	credits     credit.Amount
 }
 
-// NewReader learns the Code, Title and SameAs of each course, and for [Reader.ReadProgram] its Credits.
+// NewReader learns the Code, Title, SameAs and Credits of each course.
 // It keeps no reference to the slice.
 func NewReader(courses []catalog.Course) *Reader {
 	r := &Reader{listings: make(map[string]*listing, len(courses)), subjects: map[string]string{}}

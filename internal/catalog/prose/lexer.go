@@ -64,7 +64,13 @@ func (l *lexer) follows(roles role) bool { return l.out.at(len(l.out)-1, roles) 
 func (l *lexer) next(at int) int {
 	found, length := lookUp(l.atoms[at:])
 	if l.atoms[at].shape == mark {
+		if end := l.grade(at); end > at {
+			return end
+		}
 		return l.mark(at, found, length)
+	}
+	if is := l.shortLabel(at); is != 0 {
+		return l.emit(at, at+1, token{is: is})
 	}
 	if end := l.level(at); end > at {
 		return end
@@ -92,6 +98,19 @@ func (l *lexer) next(at int) int {
 	}
 	l.itemised = l.itemised && found.is&(prerequisite|corequisite|excluded|advice) == 0 || found.phrase == "following"
 	return l.emit(at, at+length, token{is: found.is, value: found.phrase})
+}
+
+// shortLabel reads a word that is a label only before a colon: the "C" of "C: GEO 101", and
+// the "Restriction" that, with a course after it, means an exclusion.
+func (l *lexer) shortLabel(at int) role {
+	if l.atom(at+1).text != ":" || len(l.out) > 0 && !l.follows(stop|semicolon) || l.byName {
+		return 0
+	}
+	if row, _ := l.listed(at + 2); row != nil && l.says(at, "restriction", "restrictions") {
+		l.doubt("The courses after %s were read as ones that cannot also be taken.", quote(l.atoms[at].text))
+		return excluded
+	}
+	return initials[l.atoms[at].text]
 }
 
 func (l *lexer) mark(at int, found *entry, length int) int {
@@ -187,7 +206,7 @@ func (l *lexer) grade(at int) int {
 	for ; next < at+10; next++ {
 		if l.says(next, "grade", "grades", "mark", "marks") {
 			named = true
-		} else if l.says(next, "minimum", "min", "least") || named && l.says(next, "of", ":") {
+		} else if l.says(next, "minimum", "min", "least", "≥") || l.says(next, ">") && l.says(next+1, "=") || bounded && l.says(next, "=") || named && l.says(next, "of", ":") {
 			bounded = true
 		} else if !l.says(next, "at", "final", "letter") && (next == at || !l.says(next, "of", ".") && l.atom(next).text != "a" && l.atom(next).text != "an") {
 			break
@@ -204,11 +223,19 @@ func (l *lexer) grade(at int) int {
 	if found, length := lookUp(l.atoms[end:]); found != nil && found.is&orAbove != 0 {
 		bounded, end = true, end+length
 	}
-	named = named || bounded && len(value) == 3 && value[1] == '.' && l.atom(end-1).shape == letters // "2.0 or better"
+	named = named || l.isBareGrade(next, end) || bounded && len(value) == 3 && value[1] == '.' && l.atom(end-1).shape == letters // "2.0 or better"
 	if l.atom(next).shape == digits && !percent && (!named || !bounded && len(value) == 2 && value <= "12") || !named && !bounded && !percent {
 		return at
 	}
 	return l.emit(at, end, token{is: grade, value: value})
+}
+
+// isBareGrade reports whether a letter with no word such as "grade" is one: "with a B", "a C in".
+func (l *lexer) isBareGrade(from, to int) bool {
+	if !l.says(from-1, "a", "an") || l.atom(from).shape == digits {
+		return false
+	}
+	return l.says(to, "in") || l.says(from-2, "with") && (to == len(l.atoms) || rolesAt(l.atoms, to)&(separator|stop|closing) != 0)
 }
 
 func (l *lexer) gradeValue(at int) (value string, end int) {
@@ -295,7 +322,7 @@ func (p *passage) nest(flat tokens) tokens {
 		case t.has(closing) && len(open) > 0:
 			shut(t.end)
 		case t.has(closing) && p.isListMarker(out):
-			out[len(out)-1].is = filler
+			out[len(out)-1].is, out[len(out)-1].value = filler, listMarker
 		case t.has(closing):
 			p.doubtIn(out[out.since(len(out), stop):], "A bracket is closed but never opened after %s.")
 		case t.has(stop) && !flat[i:].has(closing):
@@ -308,6 +335,9 @@ func (p *passage) nest(flat tokens) tokens {
 	unclosed()
 	return p.phrases(out, false)
 }
+
+// listMarker is the value of the "(a)" or "2)" that opens an item.
+const listMarker = "(a)"
 
 // isListMarker reports whether the last token is the "a" of "a)" or the "2" of "2)".
 func (p *passage) isListMarker(ts tokens) bool {

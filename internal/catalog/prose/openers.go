@@ -35,7 +35,7 @@ func (p *passage) open(list []operand, i int) (shorter []operand, at int) {
 			return list, i
 		}
 		return collapse(list, i, end, p.series(list[i:end])), i
-	case word.has(either) && end < len(list) && list[end].link == and:
+	case word.has(either) && end < len(list) && (list[end].link == and || list[end].marked):
 		for end < len(list) && list[end].link&semicolon == 0 && (list[end].link&comma == 0 || list[end].link&or != 0) {
 			end++
 		}
@@ -66,7 +66,7 @@ func (p *passage) endOfChoice(list []operand, from int, several bool) int {
 	for end := from + 1; end < len(list); end++ {
 		item, link := &list[end], list[end].link
 		switch {
-		case link&semicolon != 0, list[from].bracketed && end == from+1 && link&(comma|or) == 0:
+		case link&semicolon != 0, item.marked && !list[from].words.says(listMarker), list[from].bracketed && end == from+1 && link&(comma|or) == 0:
 			return end
 		case item.kind < single && (several || link&or == 0 && (closed || end+1 == len(list) || list[end+1].link&and != 0) || item.kind == waiver):
 			return end

@@ -23,6 +23,7 @@ type operand struct {
 	opened     bool // it has, or had, openers
 	titled     bool // its words are a course's title
 	bracketed  bool
+	marked     bool // a letter or a number opens it, as an item of a list
 	joined     bool // its parts were joined by words, and by no bracket or slash
 	openers    tokens
 	words      tokens
@@ -42,7 +43,7 @@ func (p *passage) operands(ts tokens) []operand {
 			at++
 			continue
 		}
-		item := operand{link: link, start: ts[at].start}
+		item := operand{link: link, start: ts[at].start, marked: ts[at].value == listMarker}
 		from := at
 		for ; ts.at(at, filler|opener); at++ {
 			if ts.opensAt(at) {

@@ -12,7 +12,7 @@ func (p *passage) phrases(ts tokens, nested bool) tokens {
 	for i := 0; i < len(ts); i++ {
 		switch t := &ts[i]; {
 		case t.has(bracket) && p.isListMarker(t.inner) && len(t.inner) == 1 && !ts.at(i-1, course):
-			t.is, t.inner = filler, nil
+			t.is, t.inner, t.value = filler, nil, listMarker
 		case t.has(bracket) && t.inner.has(advice) && t.inner.only(advice|filler) && (t.inner.says("preferred") || ts.at(i+1, or) || ts.at(i-2, or)):
 			t.is, t.inner = filler, nil // a preference among choices
 		case t.has(bracket) && isNote(t.inner):
@@ -148,6 +148,9 @@ func timings(ts tokens, i int) (fused tokens, at int) {
 	}
 	for ts.at(to, glue) && !ts.at(to, opener) && !ts.labelAt(to) || ts.at(to, or|slash) && ts.at(to+1, prior) && !ts[i:to].has(preposition) {
 		to++
+	}
+	if ts.at(to-1, preposition) && ts.at(to, either|all) && (to+1 == len(ts) || ts.at(to+1, stop|semicolon)) && ts.at(from-1, or) {
+		return ts.fuse(from-1, to+1, token{is: timing | may | all}), from - 1 // "A or B, or concurrent enrollment in either"
 	}
 	is := timing | ts[from:to].roles()&(must|may|prior|with|all|thisCourse)
 	if ts.checkableAt(ts.skip(to, filler|choose|grade)) || ts.at(to, number) {

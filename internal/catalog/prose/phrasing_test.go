@@ -35,7 +35,7 @@ var phrasing = map[string]string{
 		GEO 101-102                                            => GEO 101 and GEO 102
 		MARK 101, IS 200                                       => MARK 101 and IS 200
 		GEO 999, ZOO 101.                                      => GEO 999 and ZOO 101
-		GEO 101 - Rocks and Rivers or GEO 102 Early Earth      => GEO 101 or GEO 102
+		GEO 101 - Rocks and Rivers or GEO 102 Geologic Time    => GEO 101 or GEO 102
 		Structural Geology (GEO 201) and GEO 101 (formerly 100) => GEO 201 and GEO 101
 		[101 or ART 101], [110 or ART 110]                     => (GEO 101 or ART 101) and (GEO 110 or ART 110)
 		Calculus I and Deep Time                               => MATH 150 and GEO 102`,
@@ -122,6 +122,34 @@ var phrasing = map[string]string{
 		Credit granted for only one of: GEO 300, GEO 301       => <anti GEO 301>
 		Antirequisite: may not be taken after a C or better in GEO 301 => <not after GEO 301> ?
 		Cross-listed with ART 300. GEO 101 required.           => GEO 101 <same ART 300>`,
+	"words beside a code": `
+		GEO 101 Rocks & Streams, GEO 103 Old Maps              => GEO 101 and GEO 103
+		GEO 101 Field Camp                                     => GEO 101 ?
+		GEO 101 Geology Majors Only                            => GEO 101 and "GEO 101 Geology Majors Only" ?
+		GEO 103 Audition Required                              => GEO 103 and "GEO 103 Audition Required" ?
+		GEO 102 Deep Time and Safety Training                  => GEO 102 and "Safety Training" ?
+		GEO 101 (majors only)                                  => GEO 101 and "majors only"
+		GEO 101 (3.0) and GEO 102 (4)                          => GEO 101 and GEO 102
+		GEO 101 (2.0)                                          => GEO 101 ?
+		GEO 101 within the last 5 years                        => GEO 101 and "GEO 101 within the last 5 years"
+		Eligible for MATH 150                                  => "Eligible for MATH 150" ?
+		MATH 150 or placement into MATH 151                    => MATH 150 or "placement into MATH 151" ?
+		MATH 150 or SAT Math 560                               => MATH 150 or "SAT Math 560"
+		GEO 101. Offered in Iceland, passport required.        => GEO 101 and "Offered in Iceland, passport" ?`,
+	"shorthand": `
+		GEO 101 [C] and GEO 102 [B-]                           => GEO 101 (min C) and GEO 102 (min B-)
+		GEO 101 (>= C); GEO 102 ≥ C+                           => GEO 101 (min C) and GEO 102 (min C+)
+		GEO 101 with a B; a 'C' in GEO 102                     => GEO 101 (min B) and GEO 102 (min C)
+		P: GEO 101. C: GEO 102. R: ART 101.                    => GEO 101 <co GEO 102>
+		P or C: GEO 101                                        => GEO 101 (concurrent)
+		Prereq or concur: 101. Not open to students with credit for 301. => GEO 101 (concurrent) <not after GEO 301>
+		Enforced requisite: course 101                         => GEO 101
+		Restriction: GEO 301, 302                              => <anti GEO 301; GEO 302> ?
+		GEO*101 or GEO*102                                     => GEO 101 or GEO 102
+		Choose from GEO 101, GEO 102, ART 101                  => GEO 101 or GEO 102 or ART 101
+		Either (a) GEO 101 or (b) MATH 150 and MATH 151        => GEO 101 or (MATH 150 and MATH 151)
+		Either (a) one of GEO 101, 102 or (b) ART 101 and MATH 150 => GEO 101 or GEO 102 or (ART 101 and MATH 150)
+		GEO 101 or GEO 102 or concurrent enrollment in either  => GEO 101 (concurrent) or GEO 102 (concurrent)`,
 	"two readings": `
 		GEO 101 and GEO 102 or ART 101                         => GEO 101 and (GEO 102 or ART 101) ?
 		GEO 101, GEO 102 or ART 101                            => GEO 101 and (GEO 102 or ART 101) ?

@@ -102,7 +102,7 @@ func (p *passage) isOwn(leaf *rule.Rule) bool { return leaf.Code != "" && leaf.C
 func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 	alternative := ts.at(ts.skip(0, colon|semicolon), or)
 	if ts = p.withoutAdvice(ts).trim(separator | colon); len(ts) == 0 ||
-		(ts.at(0, nothing) || ts.has(aside)) && !ts.holds(course|recognised|quantity|quoted) {
+		(ts.at(0, nothing) || isAside(ts)) && !ts.holds(course|recognised|quantity|quoted) {
 		return
 	}
 	target := &p.before
@@ -139,6 +139,11 @@ func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 	if asked != nil {
 		*target = append(*target, asked)
 	}
+}
+
+// isAside reports whether a sentence speaks only of fees, grading, repeats or terms.
+func isAside(ts tokens) bool {
+	return ts.has(aside) && (!ts.has(must) || ts.says("fee", "fees") && !ts.has(and|semicolon))
 }
 
 // isCommentary reports whether a sentence after the first only speaks of the courses that it names.

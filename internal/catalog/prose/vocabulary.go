@@ -68,6 +68,7 @@ const (
 	standing
 	restricted
 	topic
+	readiness
 	negation
 	afterwards
 	thisCourse
@@ -96,8 +97,8 @@ var phrases = []struct {
 	is      role
 	wording string
 }{
-	{and, "and|&|+|plus|as well as|along with|together with|in addition to|and also|followed by|and then|et"},
-	{or, "or|and / or|or else|ou|alternatively|an alternative to the above prereq is"},
+	{and, "and|&|+|plus|as well as|along with|together with|in addition to|and also|followed by|and then|et|und"},
+	{or, "or|and / or|or else|ou|oder|alternatively|an alternative to the above prereq is"},
 	{comma, ",|，|、"},
 	{semicolon, ";|•|·|▪|；"},
 	{slash, "/"},
@@ -106,14 +107,14 @@ var phrases = []struct {
 	{opening, "(|[|{"},
 	{closing, ")|]|}"},
 
-	{prerequisite | filler, "prereq|pre req|pre|prereq / coreq|enforced prereq|enforced prereq at enrollment|required prereq|req|" +
+	{prerequisite | filler, "prereq|enforced req|pre req|pre|prereq / coreq|enforced prereq|enforced prereq at enrollment|required prereq|req|" +
 		"prior study|entry requirements|enrollment requirements|enrolment requirements|requirements|prereq courses|" +
 		"required preparation|before taking this module you must|préalable|préalables"},
 	{corequisite | concurrent, "coreq|creq|co req|required coreq|enforced coreq|enforced concurrent at enrollment|" +
 		"while taking this module you must|concomitant"},
 	{corequisite | concurrent | prior, "prereq or coreq|coreq or prereq|pre or coreq|pre - or coreq|pre or co req|pre - or co req|" +
 		"pre / coreq|pre / co req|pre - / co req|pre - / coreq|co / prereq|co or prereq|co - or prereq|co - or pre req|" +
-		"prereq or co req|pre req or co req|co req or pre req|prereq and / or coreq|prereq or concurrent|" +
+		"prereq or co req|pre req or co req|co req or pre req|prereq and / or coreq|prereq or concurrent|prereq or concur|pr or conc|p or c|" +
 		"before or while taking this module you must"},
 	{excluded, "excluded|exclusion|exclusions|antireq|anti req|incompatible|incompatible with|incompatibility|prohibition|prohibitions|" +
 		"prohibited|precludes|precludes additional credit for|preclusion|preclusions|mutually exclusive|mutually exclusive with|" +
@@ -123,18 +124,19 @@ var phrases = []struct {
 	{crossListed, "same as|cross listed|cross listed as|cross listed with|crosslisted|crosslisted as|crosslisted with|cross listing|" +
 		"cross listings|also listed as|also offered as|identical to|identical with|offered jointly with|same course as"},
 	{advice, "recommended|recommend|recommends|recommendation|recommendations|suggested|advised|advisable|advisory|encouraged|helpful|" +
-		"useful|desirable|desired|preferred|beneficial|an asset|a plus|may benefit|will benefit|assumed knowledge|not required|rec|" +
+		"useful|optional|desirable|desired|preferred|beneficial|an asset|a plus|may benefit|will benefit|assumed knowledge|not required|rec|" +
 		"meets with|taught with|taught in conjunction with|offered in conjunction with"},
 
 	{either | filler, "either"},
 	{choose | filler, "any of|any one of|choice of|a choice of|either of|either one of"},
+	{choose | preposition | filler, "choose from|select from"},
 	{all | filler, "both|all|each|both of|all of|each of"},
 	{including, "including|includes|include|to include|must include|which must include|which includes|that include|incl|inclusive of"},
 	{example, "e . g|e . g .|eg|such as|for example|for instance|similar to|at the level of|comparable to|like|i . e|i . e ."},
 	{except, "except|outside|excluding|except for|other than|not including|but not|with the exception of"},
 
 	{concurrent, "concurrent|concurrently|concurrency|simultaneous|simultaneously|at the same time|in the same term|in the same semester|" +
-		"in the same quarter|in parallel|conc|co enrollment|co enrolment|co registration|alongside|currently enrolled|current enrollment|" +
+		"in the same quarter|in parallel|during the same semester|during the same term|conc|concur|co enrollment|co enrolment|co registration|alongside|currently enrolled|current enrollment|" +
 		"current enrolment|current registration|in progress"},
 	{prior | filler, "previous|previously|prior|prior to|before|credit|completion|completed|complete|passed|earlier|past"},
 	{concurrent | prior, "concurrent registration is required ( or allowed )"},
@@ -178,6 +180,7 @@ var phrases = []struct {
 		"high school|secondary school|gcse|hsc|vce|atar|sat|act|toefl|ielts|aleks|experience|knowledge|familiarity|" +
 		"proficiency|fluency|background|ability|maturity|satisfaction|requirement|criminal record|record check|override|vary|varies|candidacy|" +
 		"students only|tba|tbd"},
+	{readiness | topic, "eligible for|eligibility for|ready for|readiness for|placement in|placement into|placed into|place into"},
 	{negation, "not|no|cannot|never|without|ineligible|neither|nor|unless|until|can ' t|non"},
 	{afterwards, "after|if|who have|who has|already|with credit|having|once|subsequent to|have received|have taken|have completed|has been"},
 	{filler, "who have|who has|having|has been|with credit"},
@@ -190,7 +193,12 @@ var phrases = []struct {
 		"student|students|applicants|candidates|you|they|should|will|successful|successfully|satisfactory|satisfactorily|completing|" +
 		"taken|take|taking|pass|passing|passing grade|earned|obtained|achieved|received|receive|receiving|obtain|earn|given|granted|awarded|them|at least|minimum|min|min .|total|overall|additional|" +
 		"further|other|more|course work|coursework|work|study|only|normally|strongly|highly|in order|select|choose|selected|chosen|list|listed|" +
-		"undergraduate level|graduate level|undergraduate semester level|graduate semester level|course or test|*|†|>|≥|'|’|#"},
+		"undergraduate level|graduate level|undergraduate semester level|graduate semester level|undergraduate quarter level|graduate quarter level|course or test|*|†|>|≥|'|’|#"},
+}
+
+// initials are labels only where they open a sentence and a colon follows.
+var initials = map[string]role{
+	"P": prerequisite, "PR": prerequisite, "C": corequisite, "CR": corequisite, "CO": corequisite, "R": advice,
 }
 
 var numberWords = map[string]string{
