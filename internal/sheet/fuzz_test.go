@@ -17,6 +17,7 @@ func FuzzTables(f *testing.F) {
 		proseCatalog(12), degreePlan, "source,target\nA,B\nB,A\n", "Subject;Number;Units;Term\nCS;1;7,5;T1, odd years\n;2;1-4;not Fall 2031\n",
 		"course,prerequisite\nA,B\nA,\"C\n,D", "program,requirement,rule,choose\nP,R,A 1,1\n", "id,course,grade,pinned\n1,CS 101,A,a=b\n",
 		"Transfer credit from Hill\nMAT 2 Calculus I 4.00 B -> MATH 120\nFall 2025\nCS 101, CS 102 (F)\n", "B (4): A and C\n", `{"id":1}`,
+		workbook(f, "Courses\ncode,credits,prerequisites\nA 1,3,\nA 2,4,A 1", "Programs\nprogram,requirement,rule\nP,R,A 2"),
 	} {
 		f.Add(seed)
 	}

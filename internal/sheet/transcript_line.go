@@ -22,6 +22,7 @@ var (
 	wordShape    = regexp.MustCompile(`\b\d{1,2},\d{1,3}(?:\s|$)|[^\s,;|"=:]+`)
 	foreignCode  = regexp.MustCompile(`^(\p{L}[\p{L}&]{1,7})[ _-]?(?:\d[\dX*]{1,4}[A-Za-z]{0,2}|\d[A-Z]?|X{3,4}|ELEC)$`)
 	markShape    = regexp.MustCompile(`^(?:3[1-9]|[4-9]\d|100|\d+%)$`)
+	gradePoint   = regexp.MustCompile(`^[0-3]\.[1-46-9]$`) // credits come in halves
 	oddGrade     = regexp.MustCompile(`^[A-Z]{1,3}[+-]?$`)
 	trailerWords = names("r repeat repeated excluded included credits credit cr hours hrs units grade - – → -> as counts ug")
 )
@@ -115,6 +116,11 @@ func readCourseLine(words []word, cat *catalog.Catalog) courseLine {
 	begin := resultsBegin(words, titleSize, cat.Settings.Grades)
 	line.title = strings.Trim(joinWords(words[:begin]), " -–")
 	line.readResults(words[begin:], cat.Settings.Grades)
+	if line.known && line.grade == "" && line.mark == "" && gradePoint.MatchString(line.credits) {
+		if id, _ := cat.Lookup(line.code); cat.Course(id).Credits.String() != line.credits {
+			line.grade, line.credits = line.credits, ""
+		}
+	}
 	return line
 }
 
@@ -193,9 +199,30 @@ func (l *courseLine) readResults(words []word, scale catalog.Grades) {
 	if len(numbers) > 0 {
 		l.credits = strings.Replace(numbers[0], ",", ".", 1)
 	}
+	if l.grade == "" && l.mark == "" {
+		l.grade = gradePointIn(numbers)
+	}
 	if len(numbers) > 1 && (gradeAt < 0 || gradeAt > 1) {
 		if second, _ := readNumber(numbers[1]); second == 0 {
 			l.earned = "0"
 		}
 	}
+}
+
+// gradePointIn finds a grade on the four-point scale after the credits, attempted and earned,
+// and before the points, as in "5.0 3.7", "4.0 4.0 2.7" and "3.0 2.0 6.0".
+func gradePointIn(numbers []string) string {
+	const highest = 4.33
+	values := make([]float64, len(numbers))
+	for i, number := range numbers {
+		values[i], _ = readNumber(number)
+	}
+	at := 1
+	if len(values) > 1 && values[1] == values[0] {
+		at++
+	}
+	if at >= len(values) || values[at] == 0 || values[at] > highest {
+		return ""
+	}
+	return strings.Replace(numbers[at], ",", ".", 1)
 }

@@ -98,6 +98,8 @@ func TestTranscripts(t *testing.T) {
 			"CS 101 @Fall 2025: unclear", "ENG 110 B @Spring 2026: passed"}},
 		{"marks", "CS 101 Programming 4.00 4.00 85 HD\nCS 102 Programming in C 4.00 0.00 42 FL\nENG 110 Writing 3.00 0.00 40", []string{
 			"CS 101 85: passed", "CS 102 F: failed", "ENG 110 F: failed"}},
+		{"grades on the four-point scale", "CS 101 Programming 4.0 3.7\nCS 102 4.00 4.00 1.70 6.80\nENG 110 Writing 3.0 2.0 6.0\nMATH 120: 2.3\nMATH 121 4.0 4.0 12.0", []string{
+			"CS 101 3.7: passed", "CS 102 1.70: passed", "ENG 110 2.0: passed", "MATH 120 2.3: passed", "MATH 121: passed"}},
 		{"a table", "Subject;Number;Grade;Credits;Term;Institution;Counts as\nCS;101;b+;4;Fall 2025;;\nCS;102;Withdrawn;4;;;\n" +
 			"MATH;120;A;3,5;;Hill College;\nMAT;3;A;5;;Hill College;math121\nRES;400;IP;2;;;\n", []string{
 			"CS 101 B+ @Fall 2025: passed", "CS 102 W: withdrawn", "MATH 120 A from Hill College [3.5]: passed?",
