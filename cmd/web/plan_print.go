@@ -65,6 +65,7 @@ func printSchedule(term *terminal, s *plan.Schedule) {
 	switch {
 	case !s.Status.HasPlan():
 		term.line(noPlanInWords(s))
+		term.list("Warnings", s.Warnings)
 		return
 	case len(s.Terms) == 0:
 		term.line("There is nothing left to take.")
@@ -77,6 +78,7 @@ func printSchedule(term *terminal, s *plan.Schedule) {
 	printTerms(term, s.Terms)
 	printRequirements(term, s)
 	printAssumptions(term, s.Assumes)
+	term.list("Warnings", s.Warnings)
 }
 
 func noPlanInWords(s *plan.Schedule) string {

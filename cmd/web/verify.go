@@ -72,4 +72,5 @@ func printVerdict(term *terminal, verdict *plan.Verdict) {
 		term.table(rows)
 	}
 	printAssumptions(term, verdict.Assumes)
+	term.list("Warnings", verdict.Warnings)
 }

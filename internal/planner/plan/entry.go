@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -32,7 +34,10 @@ func Open(cat *catalog.Catalog, schedule *Schedule, request *Request, today time
 	} else if schedule.Request != nil {
 		filled = *schedule.Request
 	}
-	named := schedule.namedTerms(cat.Settings)
+	named, err := schedule.namedTerms(cat.Settings)
+	if err != nil {
+		return nil, nil, err
+	}
 	if len(named) > 0 && filled.Start == "" {
 		filled.Start = schedule.Terms[0].Name
 	}
@@ -56,16 +61,27 @@ func Open(cat *catalog.Catalog, schedule *Schedule, request *Request, today time
 	return c, c.entriesOf(schedule, named), nil
 }
 
-// namedTerms reads the terms' names. It gives none unless all of them can be read and are in order.
-func (s *Schedule) namedTerms(settings catalog.Settings) []catalog.Term {
-	terms := make([]catalog.Term, len(s.Terms))
+// namedTerms reads the terms' names. It gives none where they are only labels, such as "Semester 3".
+// Dates out of order, or among labels, are an error: the plan would be judged in terms other than those it names.
+func (s *Schedule) namedTerms(settings catalog.Settings) ([]catalog.Term, error) {
+	var terms []catalog.Term
+	var unread error
 	for i := range s.Terms {
-		var err error
-		if terms[i], err = settings.ParseTerm(s.Terms[i].Name); err != nil || i > 0 && terms[i].Compare(terms[i-1]) <= 0 {
-			return nil
+		term, err := settings.ParseTerm(s.Terms[i].Name)
+		switch last := len(terms) - 1; {
+		case err != nil:
+			unread = cmp.Or(unread, fmt.Errorf("term %d: %w", i+1, err))
+		case last >= 0 && term.Compare(terms[last]) <= 0:
+			return nil, &RequestError{"schedule", fmt.Sprintf("term %d: %s is listed after %s: list each term once, in order",
+				i+1, s.Terms[i].Name, settings.TermName(terms[last]))}
+		default:
+			terms = append(terms, term)
 		}
 	}
-	return terms
+	if unread != nil && terms != nil {
+		return nil, &RequestError{"schedule", unread.Error()}
+	}
+	return terms, nil
 }
 
 func (s *Schedule) chosenCredits(cat *catalog.Catalog, asked map[string]credit.Amount) map[string]credit.Amount {

@@ -5,7 +5,7 @@ import "slices"
 // Schedule writes the plan out, with the status Feasible and no bounds. The claims are those of the solver or the audit.
 func (l *Layout) Schedule(claims []Claim) Schedule {
 	s := l.Case.EmptySchedule(Feasible)
-	s.Totals, s.Assumes = l.Totals(), l.Assumptions()
+	s.Totals, s.Assumes, s.Warnings = l.Totals(), l.Assumptions(), l.Warnings()
 	listings := 0
 	for _, load := range l.Loads {
 		listings += load.Courses
@@ -41,7 +41,7 @@ func (c *Case) EmptySchedule(status Status) Schedule {
 	request := c.Request
 	return Schedule{
 		Format: Format, Status: status, Request: &request,
-		Terms: []ScheduledTerm{}, Requirements: []FilledRequirement{}, Assumes: []Assumption{},
+		Terms: []ScheduledTerm{}, Requirements: []FilledRequirement{}, Assumes: []Assumption{}, Warnings: c.warnings(),
 	}
 }
 

@@ -49,6 +49,7 @@ type Schedule struct {
 	Bounds       Totals              `json:"bounds"`
 	Requirements []FilledRequirement `json:"requirements"`
 	Assumes      []Assumption        `json:"assumes"`
+	Warnings     []string            `json:"warnings"`
 	Conflict     *Conflict           `json:"conflict,omitempty"`
 	SolveMS      float64             `json:"solve_ms"`
 	Request      *Request            `json:"request,omitempty"`

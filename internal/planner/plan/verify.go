@@ -18,6 +18,7 @@ type Verdict struct {
 	Requirements []Standing   `json:"requirements"`
 	Totals       Totals       `json:"totals"`
 	Assumes      []Assumption `json:"assumes"`
+	Warnings     []string     `json:"warnings"`
 }
 
 // Verify lists every problem of the plan and audits it. It fails only where the context ends first.
@@ -35,7 +36,7 @@ func (l *Layout) Verdict(problems []Problem, audit Audit) Verdict {
 	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(uint(a.TermIndex), uint(b.TermIndex)) })
 	return Verdict{
 		Valid: len(problems) == 0, Problems: problems, Requirements: append([]Standing{}, audit.Requirements...),
-		Totals: l.Totals(), Assumes: l.Assumptions(),
+		Totals: l.Totals(), Assumes: l.Assumptions(), Warnings: l.Warnings(),
 	}
 }
 
