@@ -24,10 +24,12 @@ type catalogPage struct {
 	*app.Snapshot
 	CanEdit bool
 	Links   courseLinks
+	// Part is what the graph, the metrics and the orderings are about.
+	Part app.GraphPart
 }
 
 func newCatalogPage(c echo.Context, snap *app.Snapshot) catalogPage {
-	return catalogPage{snap, user(c).AccessTo(snap.Info) >= app.Edit, courseLinks{snap.Catalog, snap.Info.ID, c.QueryParam("plan")}}
+	return catalogPage{Snapshot: snap, CanEdit: user(c).AccessTo(snap.Info) >= app.Edit, Links: courseLinks{snap.Catalog, snap.Info.ID, c.QueryParam("plan")}}
 }
 
 func (p catalogPage) path(rest string) string { return catalogPath(p.Info.ID) + rest }

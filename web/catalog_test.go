@@ -49,7 +49,7 @@ func TestCycleIsShownAsALoop(t *testing.T) {
 	catalog := v.Import("Loop", "code,credits,prerequisites\nA 1,3,B 2\nB 2,3,A 1\nC 3,3,\n")
 	findings := v.Get(catalog + "/findings")
 	assertSays(t, findings, http.StatusOK, "Cycle", "Row 2")
-	assert.Regexp(t, `<ol class="loop".*A 1.*B 2.*</ol>`, findings.Body)
+	assert.Regexp(t, `(?s)<div class="loop">.*A 1.*B 2.*</svg>`, findings.Body)
 	assertSays(t, v.Get(catalog+"/layers"), http.StatusOK, "Layer 1 1 course C 3")
 }
 

@@ -9,6 +9,7 @@ import (
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/rule"
 	"termwise/internal/planner"
+	"termwise/internal/planner/draw"
 	"termwise/internal/store"
 )
 
@@ -18,6 +19,7 @@ type coursePage struct {
 	Plans   []store.Plan
 	Unlocks []catalog.ID
 	Paging  paging
+	Diagram *draw.Diagram
 }
 
 func (s *server) showCourse(c echo.Context, snap *app.Snapshot) (err error) {
@@ -29,6 +31,9 @@ func (s *server) showCourse(c echo.Context, snap *app.Snapshot) (err error) {
 		p.Links.planID = p.Plans[0].ID
 	}
 	if p.CourseDetail, err = s.app.Course(ctx(c), user(c), snap, c.QueryParam("code"), p.Links.planID); err != nil {
+		return err
+	}
+	if p.Diagram, err = s.app.Draw(ctx(c), app.Scope{Snapshot: snap, Part: app.GraphPart{Course: p.Code}}); err != nil {
 		return err
 	}
 	p.Unlocks, p.Paging = paged(c, snap.Report.Unlocks(p.ID), rowsPerPage)
@@ -83,7 +88,13 @@ func (p coursePage) relations() []related {
 	}
 }
 
-func (p coursePage) met(r *rule.Rule) bool { return p.Student != nil && p.Student.AlreadyMeets(r) }
+// amountWords writes a count of courses or credits. What is only left out of it reads as "outside".
+func amountWords(r *rule.Rule) string {
+	if len(r.Pool.From) == 0 {
+		return strings.Replace(r.String(), " except ", " outside ", 1)
+	}
+	return r.String()
+}
 
 func groupWords(r *rule.Rule) string {
 	switch {

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"termwise/internal/app"
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/credit"
+	"termwise/internal/catalog/prose"
 	"termwise/internal/catalog/rule"
 )
 
@@ -30,8 +30,7 @@ type settingsForm struct {
 	Used       []int    `form:"use"`
 }
 
-func newSettingsForm(preview *app.Preview) *settingsForm {
-	settings := preview.Catalog.Settings
+func newSettingsForm(settings catalog.Settings, suggestions []prose.Suggestion) *settingsForm {
 	grades := settings.Grades
 	f := &settingsForm{
 		Cap:    settings.Cap.String(),
@@ -51,7 +50,7 @@ func newSettingsForm(preview *app.Preview) *settingsForm {
 		f.Used = append(f.Used, i)
 		f.Conditions, f.Meanings = append(f.Conditions, condition), append(f.Meanings, settings.Meanings[condition].String())
 	}
-	for _, suggestion := range first(preview.Suggestions, mostSuggestions) {
+	for _, suggestion := range first(suggestions, mostSuggestions) {
 		if settings.Meanings[suggestion.Condition] == nil {
 			f.Conditions, f.Meanings = append(f.Conditions, suggestion.Condition), append(f.Meanings, suggestion.Meaning.String())
 		}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"net/url"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -14,6 +15,11 @@ const patience = time.Second
 // working describes a job that is still running.
 type working struct {
 	Heading, Note, CancelLabel string
+	// Unit is what its progress counts, where that is not courses.
+	Unit string
+
+	// catalogID names the catalog to return to, for a job with no page of its own.
+	catalogID string
 
 	jobID    string
 	progress app.Progress
@@ -44,6 +50,12 @@ func (s *server) cancelJob(c echo.Context) error {
 	}
 	if _, err := s.app.Confirmation(user(c), id); err == nil {
 		return redirect(c, "/confirmations/"+id)
+	}
+	if catalogID := c.FormValue("catalog"); catalogID != "" {
+		return redirect(c, catalogPath(url.PathEscape(catalogID)))
+	}
+	if _, err := s.app.Proposal(user(c), id); err == nil {
+		return redirect(c, "/changes/"+id)
 	}
 	return redirect(c, "/")
 }

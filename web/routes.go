@@ -28,6 +28,7 @@ type route struct {
 func (s *server) routes() []route {
 	return slices.Concat(
 		s.planningRoutes(),
+		s.curriculumRoutes(),
 		s.accountRoutes(),
 	)
 }

@@ -71,6 +71,14 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 		"GET /catalogs/:catalog/plan": private, "POST /catalogs/:catalog/plan": private,
 		"GET /results/:job": private, "GET /results/:job/export": private, "POST /results/:job/answers": private,
 		"POST /results/:job/change": private, "POST /results/:job/other": private, "POST /results/:job/save": private,
+		"GET /catalogs/:catalog/graph": private, "GET /catalogs/:catalog/metrics": private, "GET /catalogs/:catalog/orderings": private,
+		"GET /catalogs/:catalog/health": private, "GET /catalogs/:catalog/versions": private, "GET /catalogs/:catalog/difference": private,
+		"GET /catalogs/:catalog/edit/course": private, "GET /catalogs/:catalog/edit/program": private, "GET /catalogs/:catalog/edit/settings": private,
+		"POST /catalogs/:catalog/edit/course": private, "POST /catalogs/:catalog/edit/program": private, "POST /catalogs/:catalog/edit/settings": private,
+		"POST /catalogs/:catalog/edit/reading": private, "POST /catalogs/:catalog/edit/restore": private, "POST /catalogs/:catalog/copy": private,
+		"GET /changes/:job": private, "GET /changes/:job/edit": private, "POST /changes/:job/save": private,
+		"GET /plans/:plan/graph": private, "GET /plans/:plan/metrics": private, "GET /plans/:plan/orderings": private,
+		"GET /plans/:plan/version": private, "POST /plans/:plan/version": private,
 		"GET /plans/:plan": private, "GET /plans/:plan/export": private, "POST /plans/:plan/rename": private, "POST /plans/:plan/delete": private,
 	}
 	require.ElementsMatch(t, web.Routes(), slices.Collect(maps.Keys(access)), "every route needs a row here")
@@ -88,7 +96,8 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 		return nil
 	}
 	owner.Post(preview+"/confirm", "name", "Secret too")
-	fill := strings.NewReplacer("/catalogs/:catalog", catalog, "/results/:job", result, "/plans/:plan", saved, "/imports/:job", preview,
+	change := owner.Post(catalog+"/edit/course", "code", "GEO 401", "title", "Secret", "credits", "3").Path
+	fill := strings.NewReplacer("/changes/:job", change, "/catalogs/:catalog", catalog, "/results/:job", result, "/plans/:plan", saved, "/imports/:job", preview,
 		"/confirmations/:job", confirmation, ":job", path.Base(result), ":format", "csv")
 
 	checkRoutes(t, owner, access, func(pattern string) string {

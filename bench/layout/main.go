@@ -85,16 +85,16 @@ func viewsOf(path string) []view {
 	edges := map[string]int{}
 	for i := range cat.Courses {
 		if subject := cat.Courses[i].Subject(); !slices.Contains(subjects, subject) {
-			subjects, edges[subject] = append(subjects, subject), len(draw.Subject(cat, report, subject).Edges)
+			subjects, edges[subject] = append(subjects, subject), len(draw.Courses(cat, report, cat.InSubject(subject)).Edges)
 		}
 	}
 	slices.SortStableFunc(subjects, func(a, b string) int { return edges[b] - edges[a] })
 	var views []view
 	for _, subject := range subjects[:min(len(subjects), 3)] {
-		views = append(views, view{prefix + subject, func() *draw.Diagram { return draw.Subject(cat, report, subject) }})
+		views = append(views, view{prefix + subject, func() *draw.Diagram { return draw.Courses(cat, report, cat.InSubject(subject)) }})
 	}
 	for _, program := range cat.Programs[:min(len(cat.Programs), 2)] {
-		views = append(views, view{prefix + program.Name, func() *draw.Diagram { return draw.Program(cat, report, &program) }})
+		views = append(views, view{prefix + program.Name, func() *draw.Diagram { return draw.Courses(cat, report, planner.ProgramCourses(cat, &program)) }})
 	}
 	return views
 }

@@ -34,6 +34,7 @@ type App struct {
 	loading   singleflight.Group
 
 	jobs      *cache[string, anyJob]
+	jobIDs    *cache[string, string] // by what the job works out
 	admission *admission
 	running   sync.WaitGroup
 	// lifetime is the context of work that outlives its request.
@@ -54,6 +55,7 @@ func Open(ctx context.Context, dir string) (*App, error) {
 		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1)}),
 		snapshots: newCache[store.VersionID, *Checked](snapshotMemory),
 		jobs:      newCache[string, anyJob](jobMemory),
+		jobIDs:    newCache[string, string](jobMemory),
 		admission: newAdmission(jobsPerCore * cores),
 	}
 	a.lifetime, a.end = context.WithCancel(context.WithoutCancel(ctx))

@@ -1,7 +1,9 @@
 package app
 
 import (
-	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,11 +14,15 @@ import (
 // Difference is what changes from one version of a catalog to another.
 type Difference struct {
 	Courses, Programs []Change
-	Settings          bool
+	// Settings has one change, or none.
+	Settings []Change
 }
 
+// All lists the changes to the settings, then to programs, then to courses.
+func (d Difference) All() []Change { return slices.Concat(d.Settings, d.Programs, d.Courses) }
+
 // Empty reports whether the versions say the same.
-func (d Difference) Empty() bool { return len(d.Courses) == 0 && len(d.Programs) == 0 && !d.Settings }
+func (d Difference) Empty() bool { return len(d.Courses)+len(d.Programs)+len(d.Settings) == 0 }
 
 // ChangeKind says what happened to a course or a program.
 type ChangeKind string
@@ -40,13 +46,10 @@ type FieldChange struct{ Name, Before, After string }
 
 // Compare lists what was removed, then changed, then added.
 func Compare(before, after *catalog.Catalog) Difference {
-	// Settings hold nothing that JSON cannot.
-	was, _ := json.Marshal(before.Settings)
-	is, _ := json.Marshal(after.Settings)
 	return Difference{
 		Courses:  compareLists(before.Courses, after.Courses, func(c *catalog.Course) string { return c.Code }, compareCourses),
 		Programs: compareLists(before.Programs, after.Programs, func(p *catalog.Program) string { return p.Name }, comparePrograms),
-		Settings: string(was) != string(is),
+		Settings: compareLists([]catalog.Settings{before.Settings}, []catalog.Settings{after.Settings}, func(*catalog.Settings) string { return "Settings" }, compareSettings),
 	}
 }
 
@@ -74,26 +77,11 @@ func compareLists[T any](before, after []T, name func(*T) string, compare func(b
 	return append(append(removed, changed...), added...)
 }
 
-func compareCourses(a, b *catalog.Course) (changes []FieldChange) {
-	list := func(items []string) string { return strings.Join(items, "; ") }
-	for _, field := range [...]FieldChange{
-		{"code", a.Code, b.Code},
-		{"title", a.Title, b.Title},
-		{"credits", a.Credits.String(), b.Credits.String()},
-		{"prerequisites", a.Prerequisites.String(), b.Prerequisites.String()},
-		{"corequisites", a.Corequisites.String(), b.Corequisites.String()},
-		{"taken with", list(a.StrictCorequisites), list(b.StrictCorequisites)},
-		{"not with", list(a.Antirequisites), list(b.Antirequisites)},
-		{"not after", list(a.NotAfter), list(b.NotAfter)},
-		{"same as", list(a.SameAs), list(b.SameAs)},
-		{"offered", a.Offered.String(), b.Offered.String()},
-		{"repeat", strconv.Itoa(a.Repeat), strconv.Itoa(b.Repeat)},
-		{"length", strconv.Itoa(a.Length), strconv.Itoa(b.Length)},
-		{"tags", list(a.Tags), list(b.Tags)},
-		{"description", a.Description, b.Description},
-		{"wording", a.Wording, b.Wording},
-		{"has an error", strconv.FormatBool(a.Broken), strconv.FormatBool(b.Broken)},
-	} {
+func semicolons(items []string) string { return strings.Join(items, "; ") }
+
+// differing keeps the fields that changed.
+func differing(fields []FieldChange) (changes []FieldChange) {
+	for _, field := range fields {
 		if field.Before != field.After {
 			changes = append(changes, field)
 		}
@@ -101,7 +89,51 @@ func compareCourses(a, b *catalog.Course) (changes []FieldChange) {
 	return changes
 }
 
-func comparePrograms(a, b *catalog.Program) (changes []FieldChange) {
+func compareSettings(a, b *catalog.Settings) []FieldChange {
+	var fields []FieldChange
+	add := func(name string, text func(*catalog.Settings) string) {
+		fields = append(fields, FieldChange{name, text(a), text(b)})
+	}
+	add("seasons", func(s *catalog.Settings) string { return strings.Trim(fmt.Sprint(s.Seasons), "[]") })
+	for _, season := range catalog.Seasons {
+		add("name for "+season.String(), func(s *catalog.Settings) string { return s.SeasonName(season) })
+	}
+	add("usual limit", func(s *catalog.Settings) string { return s.Cap.Words() })
+	add("no season means never", func(s *catalog.Settings) string { return strconv.FormatBool(s.UnstatedIsNever) })
+	add("quarters", func(s *catalog.Settings) string { return strconv.FormatBool(s.Quarters) })
+	add("passing grades", func(s *catalog.Settings) string { return semicolons(s.Grades.Ranked) })
+	add("passing, with no rank", func(s *catalog.Settings) string { return semicolons(s.Grades.Pass) })
+	add("earning nothing", func(s *catalog.Settings) string { return semicolons(s.Grades.Fail) })
+	add("lowest passing mark", func(s *catalog.Settings) string { return fmt.Sprint(s.Grades.PassMark) })
+	for _, condition := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(a.Meanings)), maps.Keys(b.Meanings))))) {
+		add(condition, func(s *catalog.Settings) string { return s.Meanings[condition].String() })
+	}
+	return differing(fields)
+}
+
+func compareCourses(a, b *catalog.Course) []FieldChange {
+	return differing([]FieldChange{
+		{"code", a.Code, b.Code},
+		{"title", a.Title, b.Title},
+		{"credits", a.Credits.String(), b.Credits.String()},
+		{"prerequisites", a.Prerequisites.String(), b.Prerequisites.String()},
+		{"corequisites", a.Corequisites.String(), b.Corequisites.String()},
+		{"taken with", semicolons(a.StrictCorequisites), semicolons(b.StrictCorequisites)},
+		{"not with", semicolons(a.Antirequisites), semicolons(b.Antirequisites)},
+		{"not after", semicolons(a.NotAfter), semicolons(b.NotAfter)},
+		{"same as", semicolons(a.SameAs), semicolons(b.SameAs)},
+		{"offered", a.Offered.String(), b.Offered.String()},
+		{"repeat", strconv.Itoa(a.Repeat), strconv.Itoa(b.Repeat)},
+		{"length", strconv.Itoa(a.Length), strconv.Itoa(b.Length)},
+		{"tags", semicolons(a.Tags), semicolons(b.Tags)},
+		{"description", a.Description, b.Description},
+		{"wording", a.Wording, b.Wording},
+		{"has an error", strconv.FormatBool(a.Broken), strconv.FormatBool(b.Broken)},
+	})
+}
+
+func comparePrograms(a, b *catalog.Program) []FieldChange {
+	changes := differing([]FieldChange{{"name", a.Name, b.Name}})
 	texts := func(p *catalog.Program) map[string]string {
 		byName := map[string]string{}
 		for _, requirement := range p.Requirements {

@@ -1,7 +1,9 @@
 package app
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"termwise/internal/catalog"
@@ -10,39 +12,51 @@ import (
 	"termwise/internal/planner/plan"
 )
 
+// longestLoop is the most courses of a cycle that its own picture shows.
+const longestLoop = 60
+
 // GraphPart names what to draw of a catalog. The zero value is an overview.
-type GraphPart struct{ Course, Subject, Program string }
+type GraphPart struct {
+	Course, Subject, Program string
+	// Cycle is a course on the loop.
+	Cycle string
+}
 
 // DrawCatalog lays out a part of a catalog.
 func DrawCatalog(cat *catalog.Catalog, report *planner.CheckReport, part GraphPart) (*draw.Diagram, error) {
-	var what, typed string
-	var names []string
-	switch {
-	case part.Course != "":
-		if id, ok := cat.Lookup(part.Course); ok {
-			return draw.Neighbourhood(cat, report, id), nil
+	if part.Cycle != "" {
+		for _, finding := range report.Findings {
+			if finding.Kind == catalog.Cycle && slices.Contains(finding.Courses, part.Cycle) {
+				return draw.Loop(cat, finding.Courses, longestLoop), nil
+			}
 		}
-		what, typed, names = "course", part.Course, cat.Codes()
-	case part.Subject != "":
-		if diagram := draw.Subject(cat, report, part.Subject); len(diagram.Nodes) > 0 {
-			return diagram, nil
+		return nil, &Error{NotFound, fmt.Sprintf("the catalog has no cycle through %q", part.Cycle)}
+	}
+	if part.Course != "" {
+		id, err := FindCourse(cat, part.Course)
+		if err != nil {
+			return nil, err
 		}
-		what, typed = "subject", part.Subject
-		for i := range cat.Courses {
-			names = append(names, cat.Courses[i].Subject())
-		}
-	case part.Program != "":
-		if program, ok := cat.Program(part.Program); ok {
-			return draw.Program(cat, report, program), nil
-		}
-		what, typed = "program", part.Program
-		for _, program := range cat.Programs {
-			names = append(names, program.Name)
-		}
-	default:
+		return draw.Neighbourhood(cat, report, id), nil
+	}
+	ids, err := part.courses(cat)
+	if err != nil {
+		return nil, err
+	}
+	if ids == nil {
 		return draw.Overview(cat, report), nil
 	}
-	return nil, &Error{NotFound, fmt.Sprintf("the catalog has no %s %q%s", what, typed, catalog.DidYouMean(typed, names))}
+	return draw.Courses(cat, report, ids), nil
+}
+
+// Draw lays out a scope.
+func (a *App) Draw(ctx context.Context, scope Scope) (*draw.Diagram, error) {
+	return promptly(ctx, a, "draw graph", func(context.Context) (*draw.Diagram, error) {
+		if scope.Plan != nil {
+			return DrawSchedule(scope.Catalog, &scope.Plan.Schedule)
+		}
+		return DrawCatalog(scope.Catalog, scope.Report, scope.Part)
+	})
 }
 
 // DrawSchedule lays out a plan with its terms as columns.

@@ -76,7 +76,7 @@ func (p *Preview) Correct(options *sheet.Options, code, text string, undo bool) 
 	if undo {
 		return nil
 	}
-	reading, err := prose.NewReader(p.Catalog.Courses).Read(prose.Prerequisites, course.Code, text)
+	reading, err := p.Reader().Read(prose.Prerequisites, course.Code, text)
 	if err != nil {
 		return &Error{Invalid, err.Error()}
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"termwise/internal/catalog"
+	"termwise/internal/catalog/prose"
 	"termwise/internal/catalog/rule"
 	"termwise/internal/planner"
 	"termwise/internal/store"
@@ -19,6 +20,10 @@ type Checked struct {
 	metrics func() planner.Metrics
 	index   func() *searchIndex
 	missing func() map[string]bool
+	// Reader reads prose that names the catalog's courses.
+	Reader func() *prose.Reader
+	// outlooks remembers an [Outlook] by its [outlookKey].
+	outlooks sync.Map
 }
 
 // Snapshot is one version of a stored catalog.
@@ -35,6 +40,7 @@ func newChecked(contents catalog.Contents) *Checked {
 		Catalog: cat, Report: report,
 		missing: sync.OnceValue(func() map[string]bool { return missingKeys(report.Findings) }),
 		metrics: sync.OnceValue(func() planner.Metrics { return planner.MetricsOf(cat, nil) }),
+		Reader:  sync.OnceValue(func() *prose.Reader { return prose.NewReader(cat.Courses) }),
 		index:   sync.OnceValue(func() *searchIndex { return newSearchIndex(cat) }),
 	}
 }

@@ -224,10 +224,16 @@ func (e *entry) readRepeat(course *catalog.Course) (err error) {
 }
 
 func (e *entry) readLength(course *catalog.Course) (err error) {
-	if course.Length, err = readCount(e.cell(Length)); course.Length > catalog.MaxTerms {
-		return limitError(fmt.Sprintf("%d is past the limit of %d terms", course.Length, catalog.MaxTerms))
-	}
+	course.Length, err = readLength(e.cell(Length))
 	return err
+}
+
+func readLength(cell string) (int, error) {
+	length, err := readCount(cell)
+	if length > catalog.MaxTerms {
+		return length, limitError(fmt.Sprintf("%d is past the limit of %d terms", length, catalog.MaxTerms))
+	}
+	return length, err
 }
 
 // settle gives the courses their offerings, and returns the stated settings or else the inferred ones.

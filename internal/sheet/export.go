@@ -85,11 +85,7 @@ func courseRows(contents *catalog.Contents) ([][]string, error) {
 		if c.Broken {
 			problem = cmp.Or(problems[c.Code], c.Code+" had a cell that could not be read")
 		}
-		rows = append(rows, []string{
-			codeCell(c.Code), c.Title, c.Credits.String(), c.Prerequisites.String(), c.Corequisites.String(),
-			codeList(c.StrictCorequisites), codeList(c.Antirequisites), codeList(c.NotAfter), codeList(c.SameAs), contents.Settings.OfferingName(c.Offered),
-			countCell(c.Repeat), countCell(c.Length), joinList(c.Tags), c.Description, c.Wording, c.ExternalID, problem, settings,
-		})
+		rows = append(rows, append(courseCells(c, contents.Settings), c.Wording, c.ExternalID, problem, settings))
 		settings = ""
 	}
 	for _, field := range []Field{ExternalID, Problem, Settings} {
@@ -100,6 +96,15 @@ func courseRows(contents *catalog.Contents) ([][]string, error) {
 		dropIfEmpty(rows, Wording)
 	}
 	return rows, nil
+}
+
+// courseCells has a cell for each of the [CourseFields].
+func courseCells(c *catalog.Course, settings catalog.Settings) []string {
+	return []string{
+		codeCell(c.Code), c.Title, c.Credits.String(), c.Prerequisites.String(), c.Corequisites.String(),
+		codeList(c.StrictCorequisites), codeList(c.Antirequisites), codeList(c.NotAfter), codeList(c.SameAs), settings.OfferingName(c.Offered),
+		countCell(c.Repeat), countCell(c.Length), joinList(c.Tags), c.Description,
+	}
 }
 
 func isEmpty(rows [][]string, field Field) bool {

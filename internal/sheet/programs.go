@@ -113,12 +113,15 @@ func readPrograms(h *header, into *catalog.Contents) error {
 		programs[at].Requirements = append(programs[at].Requirements, block.Requirement)
 		if len(block.Doubts) > 0 {
 			findings = append(findings, catalog.NewFinding(catalog.UnreadText, rows.number,
-				fmt.Sprintf("%s, %s: %s", rows.program, block.Name, strings.Join(block.Doubts, " "))))
+				DoubtPrefix(rows.program, block.Name)+strings.Join(block.Doubts, " ")))
 		}
 	}
 	into.Programs, into.Findings = programs, slices.Concat(into.Findings, findings)
 	return nil
 }
+
+// DoubtPrefix begins the message of a finding about the text of a requirement.
+func DoubtPrefix(program, requirement string) string { return program + ", " + requirement + ": " }
 
 // gatherRequirements groups rows by program and requirement. An empty name is that of the row above.
 func gatherRequirements(h *header) ([]*requirementRows, error) {

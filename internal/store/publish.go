@@ -28,6 +28,8 @@ type Draft struct {
 	Catalog  Catalog
 	Contents *catalog.Contents
 	Reading  Reading
+	// Note says in a few words what made the version, unless an import did.
+	Note string
 	// Progress, if set, hears how many courses are written.
 	Progress func(done, total int)
 }
@@ -70,8 +72,8 @@ func (s *Store) beginDraft(ctx context.Context, draft Draft) (version VersionID,
 		if err != nil {
 			return err
 		}
-		return tx.QueryRowContext(ctx, `INSERT INTO versions (catalog_id, courses, settings, findings, reading) VALUES (?, ?, ?, ?, ?) RETURNING id`,
-			c.ID, len(contents.Courses), asJSON(&contents.Settings), asJSON(&contents.Findings), asJSON(&draft.Reading)).Scan(&version)
+		return tx.QueryRowContext(ctx, `INSERT INTO versions (catalog_id, courses, settings, findings, reading, note) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
+			c.ID, len(contents.Courses), asJSON(&contents.Settings), asJSON(&contents.Findings), asJSON(&draft.Reading), draft.Note).Scan(&version)
 	})
 	return version, err
 }

@@ -92,6 +92,16 @@ func TestNothingOverlapsANode(t *testing.T) {
 	}
 }
 
+func TestALoopIsARingOfAnyLength(t *testing.T) {
+	cat := sheettest.Catalog(t, "code\nA1\nA2\nA3\nA4\nA5\nA6\nA7\nA8")
+	for count := 1; count <= len(cat.Courses); count++ {
+		d := draw.Loop(cat, cat.Codes()[:count], 6)
+		assert.Empty(t, overlap(d), "%d courses", count)
+		assert.Len(t, d.Edges, min(count, 7))
+	}
+	assert.Equal(t, "6 more>A1@ A1>A2@ A2>6 more@", edgesInWords(draw.Loop(cat, cat.Codes(), 2)))
+}
+
 // overlap names something in a node's way. A Bézier curve stays within the box of its points.
 func overlap(d *draw.Diagram) string {
 	for i, n := range d.Nodes {

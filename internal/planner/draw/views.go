@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"termwise/internal/catalog"
-	"termwise/internal/catalog/rule"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
 )
@@ -41,22 +40,6 @@ func reach(from catalog.ID, next func(catalog.ID) []catalog.ID) []catalog.ID {
 		}
 	}
 	return found
-}
-
-// Subject shows the courses of one subject, such as "CS".
-func Subject(cat *catalog.Catalog, report *planner.CheckReport, subject string) *Diagram {
-	var ids []catalog.ID
-	for i, key := 0, rule.Key(subject); i < len(cat.Courses); i++ {
-		if rule.Key(cat.Courses[i].Subject()) == key {
-			ids = append(ids, catalog.ID(i))
-		}
-	}
-	return Courses(cat, report, ids)
-}
-
-// Program shows the courses of a program.
-func Program(cat *catalog.Catalog, report *planner.CheckReport, program *catalog.Program) *Diagram {
-	return Courses(cat, report, planner.ProgramCourses(cat, program))
 }
 
 // Overview shows a small catalog whole and, of a large one, the surroundings of the course that unlocks the most.

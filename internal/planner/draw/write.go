@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"strings"
+	"sync"
 	"unicode"
+
+	"termwise/internal/catalog"
 )
 
 // Path is the edge as the "d" of an SVG path.
@@ -16,6 +20,14 @@ func (e Edge) Path() string {
 		path = fmt.Appendf(path, " %g %g", p.X, p.Y)
 	}
 	return string(path)
+}
+
+// Head is the edge's arrowhead as the "d" of an SVG path.
+func (e Edge) Head() string {
+	const length, halfWidth = 8, 3.5
+	tip, behind := e.Curve[len(e.Curve)-1], e.Curve[len(e.Curve)-2]
+	y, x := math.Sincos(math.Atan2(behind.Y-tip.Y, behind.X-tip.X))
+	return fmt.Sprintf("M%g %gl%.1f %.1f %.1f %.1fz", tip.X, tip.Y, length*x-halfWidth*y, length*y+halfWidth*x, 2*halfWidth*y, -2*halfWidth*x)
 }
 
 // Middle is the centre of the node's box.
@@ -42,13 +54,31 @@ func printable(text string) string {
 //go:embed diagram.svg.tmpl
 var svgText string
 
-// WriteSVG writes the diagram as a picture that stands alone.
-func (d *Diagram) WriteSVG(w io.Writer) error {
-	picture, err := template.New("svg").Funcs(template.FuncMap{"fit": Fit, "printable": printable}).Parse(svgText)
-	if err != nil {
-		return err
+var svgTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("svg").Funcs(template.FuncMap{"fit": Fit, "printable": printable}).Parse(svgText))
+})
+
+// picture is what the template is given. It stands alone where it has no Link.
+type picture struct {
+	*Diagram
+	Name string
+	Link func(catalog.ID) string
+}
+
+// Href is where a node leads, or "".
+func (p picture) Href(node Node) string {
+	if p.Link == nil || node.Joint() {
+		return ""
 	}
-	return picture.Execute(w, d)
+	return p.Link(node.Course)
+}
+
+// WriteSVG writes the diagram as a picture that stands alone.
+func (d *Diagram) WriteSVG(w io.Writer) error { return svgTemplate().Execute(w, picture{Diagram: d}) }
+
+// WriteInline writes the diagram as a part of a web page, which gives it its colours. Link gives a course's address, or "".
+func (d *Diagram) WriteInline(w io.Writer, name string, link func(catalog.ID) string) error {
+	return svgTemplate().Execute(w, picture{d, name, link})
 }
 
 // WriteDOT writes the nodes and edges for Graphviz, which then does its own layout.
