@@ -44,7 +44,7 @@ func Check(cat *catalog.Catalog) *CheckReport {
 	}
 	for _, id := range graph.courses(layering.Behind) {
 		if course := cat.Course(id); !course.Broken {
-			message := course.Code + " can never be taken: it needs " + graph.obstacle(graph.kase.Option(id).Need, layering.Of) + "."
+			message := course.Code + " can never be taken: it needs " + graph.obstacle(id, layering.Of) + "."
 			r.Findings = append(r.Findings, catalog.NewFinding(catalog.Unreachable, course.Row, message, course.Code))
 		}
 	}
@@ -102,8 +102,12 @@ func cycleFinding(cat *catalog.Catalog, loop, group []catalog.ID) catalog.Findin
 	return catalog.NewFinding(catalog.Cycle, cat.Course(loop[0]).Row, message, codes...)
 }
 
-// obstacle names the first part of a need that can never be met, given each node's layer.
-func (g *layerGraph) obstacle(need *plan.Need, layer []int) string {
+// obstacle names the first part of a course's need that can never be met, given each node's layer.
+func (g *layerGraph) obstacle(id catalog.ID, layer []int) string {
+	if other, barred := g.barred[id]; barred {
+		return g.kase.Catalog.Course(other).Code + ", which bars it"
+	}
+	need := g.kase.Option(id).Need
 	counted := func(leaf *plan.Need) int64 {
 		nodes := leaf.Pool.Courses
 		if !leaf.Named() {

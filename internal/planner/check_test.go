@@ -51,6 +51,22 @@ func TestLayers(t *testing.T) {
 	}
 }
 
+func TestACourseThatNeedsWhatBarsItIsUnreachable(t *testing.T) {
+	cat := sheettest.Catalog(t, `code,prerequisites,corequisites,antirequisites,not_after
+		A1,,,X2,
+		A2,A1,,,
+		X1,A2,,,A1
+		X2,,A2,,
+		X3,X1,,,
+		OK1,,A1,,A1
+		OK2,A1 or OK1,,A2,`)
+	assert.Equal(t, []string{
+		"X1 can never be taken: it needs A1, which bars it.",
+		"X2 can never be taken: it needs A1, which bars it.",
+		"X3 can never be taken: it needs X1, which can never be taken.",
+	}, findingsOfKind(cat, catalog.Unreachable))
+}
+
 func TestErrorFindingsNameTheCause(t *testing.T) {
 	cat := sheettest.Catalog(t, `code,credits,prerequisites
 		A1, 3, A3

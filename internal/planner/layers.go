@@ -29,6 +29,7 @@ type layerGraph struct {
 	kase   *plan.Case
 	later  map[catalog.ID][]int // nodes for the terms after a course's first
 	joints map[poolNeed]int
+	barred map[catalog.ID]catalog.ID // by a course that they need
 }
 
 // poolNeed tells leaves apart, so that equal ones share a joint.
@@ -46,10 +47,10 @@ func poolNeedOf(leaf *plan.Need) poolNeed {
 // layerCourses gives each course the earliest term it could start in, with no load limit and whatever the season.
 func layerCourses(kase *plan.Case) (*layerGraph, sched.Layering) {
 	courses := len(kase.Catalog.Courses)
-	g := &layerGraph{sched.NewGraph(courses), kase, map[catalog.ID][]int{}, map[poolNeed]int{}}
+	g := &layerGraph{sched.NewGraph(courses), kase, map[catalog.ID][]int{}, map[poolNeed]int{}, barredByOwnRequisites(kase)}
 	for id := range catalog.ID(courses) {
 		option := kase.Option(id)
-		if option.Bar != plan.BarNone {
+		if _, barred := g.barred[id]; barred || option.Bar != plan.BarNone {
 			g.Exclude(int(id))
 		}
 		g.require(int(id), option.Need)
