@@ -85,7 +85,10 @@ func (r stepRules) nodesOfLeaf(leaf *plan.Need, step int) []int {
 	if shared {
 		return nodes
 	}
-	var inputs []orders.Input
+	inputs := make([]orders.Input, 0, len(leaf.Pool.Courses))
+	if leaf.Pool.Everything {
+		inputs = slices.Grow(inputs, len(r.stepOf))
+	}
 	for id := range membersOf(r.kase.Catalog, leaf.Pool) {
 		if other, ok := r.stepOf[id]; ok && weight(id) > 0 {
 			inputs = append(inputs, orders.Input{Node: other, Weight: weight(id)})

@@ -56,6 +56,9 @@ func (g *Graph) AddJoint() int {
 	return id
 }
 
+// Grow makes room for this many more edges.
+func (g *Graph) Grow(edges int) { g.edges = slices.Grow(g.edges, edges) }
+
 // AddEdge puts from in an earlier layer than to, with a weight of 1.
 func (g *Graph) AddEdge(from, to int) { g.Add(Edge{From: from, To: to, Weight: 1}) }
 

@@ -31,6 +31,11 @@ type estimator struct {
 // Those that a choice could let in another way count for a quarter.
 func newEstimator(r *Rules) estimator {
 	graph, plain := sched.NewGraph(r.steps), sched.NewGraph(r.steps)
+	links := 0
+	for v := range r.nodes {
+		links += len(r.nodes[v].inputs)
+	}
+	graph.Grow(links)
 	for _, choice := range r.nodes[r.steps:] {
 		graph.Need(graph.AddJoint(), int(choice.need))
 	}

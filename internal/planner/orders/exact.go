@@ -37,10 +37,12 @@ func newCounter(r *Rules) *counter {
 func (r *Rules) twins() []int {
 	twin, lowest := make([]int, r.steps), map[string]int{}
 	var key []byte
+	var links []link
 	for step := range twin {
 		key = binary.AppendUvarint(key[:0], uint64(len(r.nodes[step].inputs)))
-		outputs := slices.SortedFunc(slices.Values(r.nodes[step].outputs), func(a, b link) int { return a.node - b.node })
-		for _, l := range slices.Concat(r.nodes[step].inputs, outputs) {
+		links = append(append(links[:0], r.nodes[step].inputs...), r.nodes[step].outputs...)
+		slices.SortFunc(links[len(r.nodes[step].inputs):], func(a, b link) int { return a.node - b.node })
+		for _, l := range links {
 			key = binary.AppendVarint(binary.AppendUvarint(key, uint64(l.node)), l.weight)
 		}
 		if _, known := lowest[string(key)]; !known {

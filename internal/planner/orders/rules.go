@@ -42,7 +42,7 @@ func (r *Rules) Require(step int, nodes []int) {
 // AddChoice adds a node that is met once its inputs weigh as much as need, which is above zero.
 func (r *Rules) AddChoice(need int64, inputs []Input) int {
 	choice := len(r.nodes)
-	r.nodes = append(r.nodes, node{need: need})
+	r.nodes = append(r.nodes, node{need: need, inputs: make([]link, 0, len(inputs))})
 	for _, input := range inputs {
 		r.connect(input, choice)
 	}
