@@ -85,7 +85,7 @@ func noPlanInWords(s *plan.Schedule) string {
 	if s.Status == plan.Infeasible {
 		return s.Conflict.Message
 	}
-	return "The search stopped before it found a plan, or proved that there is none. Try a longer --time-limit."
+	return "The search stopped with no plan, and with no proof that there is none. Try a longer --time-limit."
 }
 
 func totalsInWords(totals plan.Totals) string {

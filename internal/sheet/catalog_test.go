@@ -126,7 +126,7 @@ func TestBadFilesNameTheCauseAndThePlace(t *testing.T) {
 		{"code,title\n", "row 1: no row under the header"},
 		{"date,amount\n1,2\n", `row 1: no column holds the course code: name one "code" (the header has: date, amount)`},
 		{"code,title\nA 1,x\nA 2,Alg\xe8bre\n", "row 3: the text is not UTF-8"},
-		{"c\x00o\x00d\x00e\x00\n\x00", "--encoding utf-16le"},
+		{"c\x00o\x00d\x00e\x00\n\x00", "which may be utf-16le"},
 		{"code,title\nA 1,\"Open\nA 2,Next\n", "row 2, column 2: a quote is never closed"},
 		{"code,title,credits\nA 1,5\" disks,\"3\nA 2,Next,3\n", "row 2, column 3: a quote is never closed"},
 		{"code,credits\nA 1,100001\n", "row 2, column credits: 100001 credits is past the limit of 100,000"},

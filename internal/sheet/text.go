@@ -36,7 +36,7 @@ var Encodings = []Encoding{
 }
 
 const notUnicode = "the text is not UTF-8, and could be in any old code page: " +
-	"save it as UTF-8, or name its encoding, as in --encoding windows-1252"
+	"save it as UTF-8, or name its encoding"
 
 // newDecoder follows a byte order mark, or else the named encoding. With neither it changes nothing.
 func newDecoder(file, name string) (transform.Transformer, error) {
@@ -63,7 +63,7 @@ func decode(file string, data []byte, encodingName string) (string, error) {
 	}
 	if strings.Count(text, "\x00") > len(text)/4 {
 		return "", &Error{File: file, NeedsEncoding: true,
-			Cause: "the file is not UTF-8 text: save it as CSV in UTF-8, or name its encoding, as in --encoding utf-16le"}
+			Cause: "the file is not UTF-8 text: save it as CSV in UTF-8, or name its encoding, which may be utf-16le"}
 	}
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"

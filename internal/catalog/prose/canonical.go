@@ -13,10 +13,10 @@ func (r *Reader) canonical(cell Cell, text string) (reading Reading, ok bool) {
 	switch cell {
 	case Prerequisites:
 		reading.Prerequisites = r.canonicalRule(text)
-		ok = reading.Prerequisites != nil
+		ok = isRequisite(reading.Prerequisites)
 	case Corequisites:
 		reading.Corequisites = r.canonicalRule(text)
-		ok = reading.Corequisites != nil
+		ok = isRequisite(reading.Corequisites)
 	case StrictCorequisites:
 		reading.StrictCorequisites, ok = r.canonicalList(text)
 	case Antirequisites:
@@ -29,6 +29,11 @@ func (r *Reader) canonical(cell Cell, text string) (reading Reading, ok bool) {
 		ok = !mayStateRequisite(text)
 	}
 	return reading, ok
+}
+
+// isRequisite leaves "at most" to the prose reader, which quotes it: only a requirement can keep such a limit.
+func isRequisite(r *rule.Rule) bool {
+	return r != nil && !anyLeaf(r, func(leaf *rule.Rule) bool { return leaf.AtMost })
 }
 
 func (r *Reader) canonicalList(text string) (codes []string, ok bool) {

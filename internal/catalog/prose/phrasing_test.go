@@ -80,6 +80,7 @@ var phrasing = map[string]string{
 		72 credits in a single or double degree                => 72 credits and "72 credits in a single or double degree" ?
 		30 credits including Structural Geology (GEO 201)      => 30 credits and GEO 201
 		two drawing studios from ART 101, ART 110, ART 250     => 2 of (ART 101, ART 110, ART 250)
+		at most 60 credits                                     => "at most 60 credits" ?
 		fewer than 60 credits                                  => "fewer than 60 credits" ?
 		GEO 101; no more than 6 credits of GEO 301, 302 count  => GEO 101 and "no more than 6 credits of GEO 301, 302 count" ?`,
 	"conditions": `
