@@ -61,11 +61,12 @@ CREATE TABLE working_copies (
 ) STRICT;
 CREATE INDEX working_copies_by_share ON working_copies (share_id);
 
--- A comment's suggestion is JSON, and null where it has none.
+-- A comment's suggestion is JSON, and null where it has none. Its signature is the name that a guest gave.
 CREATE TABLE comments (
     id         TEXT PRIMARY KEY,
     share_id   TEXT NOT NULL REFERENCES shares ON DELETE CASCADE,
     owner_id   INTEGER NOT NULL REFERENCES owners ON DELETE CASCADE,
+    signature  TEXT NOT NULL,
     body       TEXT NOT NULL,
     suggestion TEXT NOT NULL,
     answer     TEXT NOT NULL DEFAULT '' CHECK (answer IN ('', 'accepted', 'declined')),
