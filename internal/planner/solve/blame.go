@@ -21,8 +21,12 @@ func (c *chooser) forbid(values []int64, items []int32) {
 	c.addRow(differs)
 }
 
-// trialSteps is the budget for asking whether part of a failed choice fails too.
-const trialSteps = 4000
+const (
+	// trialSteps is the budget for asking whether a choice, or part of one, plainly fails.
+	trialSteps = 4000
+	// blameSteps is the budget for all the trials of one choice.
+	blameSteps = 60_000
+)
 
 // learnFrom cuts off a choice that cannot be placed, and with it as many others as it can show to fail the same way.
 // Unless the failure was plain to see, no part of the choice will be seen to fail in a short trial.
@@ -30,7 +34,11 @@ func (c *chooser) learnFrom(values []int64, plain bool) {
 	// An item that is only hoped for would also have to be hoped to fill a term, so blame is found without the minimums.
 	problem, blamed := c.problemOf(values).WithoutMinimums(), c.openItems()
 	// excuse hopes for some items, whatever was chosen, and leaves it so if the rest still fails.
+	stop := c.meter.Used + blameSteps
 	excuse := func(items []int32) bool {
+		if c.meter.Used > stop {
+			return false
+		}
 		for _, i := range items {
 			problem.Presence[i] = place.Hoped
 		}

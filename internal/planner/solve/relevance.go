@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"termwise/internal/catalog"
+	"termwise/internal/catalog/credit"
 	"termwise/internal/planner/plan"
 	"termwise/internal/planner/solve/place"
 )
@@ -30,6 +31,7 @@ type scope struct {
 	everything []*role      // the roles that every course has
 	candidates []catalog.ID // the members of the other roles
 	classes    []class
+	covers     map[plainRound]place.Terms
 }
 
 // scoped is what the scope knows of one course.
@@ -38,7 +40,9 @@ type scoped struct {
 	class  int32 // the same for courses with the same roles; 0 for none
 	copies int16 // how many takings a plan could use; 0 while it is not kept
 	// singular marks a course that something names alone or binds, so that it is like no other.
-	singular bool
+	singular        bool
+	weighed, retake bool // retake and credits are known once it is weighed
+	credits         credit.Amount
 }
 
 // class is a set of roles: one more than its parent has.
@@ -51,7 +55,7 @@ func newScope(kase *plan.Case, t *taste, opens *offerings, floorTerms int) *scop
 	return &scope{
 		kase: kase, taste: t, opens: opens, floorTerms: floorTerms,
 		courses: make([]scoped, len(kase.Catalog.Courses)), classes: make([]class, 1),
-		singles: map[singleKey]*role{}, shared: map[sharedKey]*role{},
+		singles: map[singleKey]*role{}, shared: map[sharedKey]*role{}, covers: map[plainRound]place.Terms{},
 	}
 }
 
@@ -118,8 +122,12 @@ type kind struct {
 }
 
 func (s *scope) kindOf(id catalog.ID) kind {
-	credits, retake := s.kase.Worth(id)
-	return kind{s.courses[id].class, int64(credits), retake}
+	course := &s.courses[id]
+	if !course.weighed {
+		course.credits, course.retake = s.kase.Worth(id)
+		course.weighed = true
+	}
+	return kind{course.class, int64(course.credits), course.retake}
 }
 
 func (s *scope) pickFromPools(meter *place.Meter) {
@@ -130,14 +138,18 @@ func (s *scope) pickFromPools(meter *place.Meter) {
 			candidates[id] = catalog.ID(id)
 		}
 	}
-	members := map[kind][]catalog.ID{}
+	members := map[kind]*[]catalog.ID{}
 	var kinds []kind
+	var list *[]catalog.ID
+	var last kind // neighbours in a catalog are often alike
 	for _, id := range candidates {
-		k := s.kindOf(id)
-		if members[k] == nil {
-			kinds = append(kinds, k)
+		if k := s.kindOf(id); k != last || list == nil {
+			if last, list = k, members[k]; list == nil {
+				list, kinds = new([]catalog.ID), append(kinds, k)
+				members[k] = list
+			}
 		}
-		members[k] = append(members[k], id)
+		*list = append(*list, id)
 	}
 	meter.Spend(int64(len(candidates)))
 	slices.SortFunc(kinds, func(a, b kind) int { return cmp.Compare(a.credits, b.credits) })
@@ -156,11 +168,11 @@ func (s *scope) pickFromPools(meter *place.Meter) {
 				cover = cover.Or(covered[smaller])
 			}
 		}
-		if len(members[k]) > enough {
-			cover = s.keepPlain(members[k], enough, cover)
+		if len(*members[k]) > enough {
+			cover = s.keepPlain(k, *members[k], enough, cover)
 			covered[k] = cover
 		}
-		for _, id := range members[k] {
+		for _, id := range *members[k] {
 			course := s.kase.Catalog.Course(id)
 			replaced := course.Length == 1 && s.opens.runs(id).Within(&cover) && !s.taste.prefers(id)
 			if (s.courses[id].copies > 0 || !replaced) && s.plannable(id) {
@@ -172,7 +184,7 @@ func (s *scope) pickFromPools(meter *place.Meter) {
 
 // keepPlain keeps, of the courses with no strings attached, those that suit the student best, until each term
 // has enough of them. It returns those terms: any other course of the kind could be replaced there.
-func (s *scope) keepPlain(members []catalog.ID, enough int, cover place.Terms) place.Terms {
+func (s *scope) keepPlain(k kind, members []catalog.ID, enough int, cover place.Terms) place.Terms {
 	type ranked struct {
 		id       catalog.ID
 		distaste int64
@@ -180,11 +192,19 @@ func (s *scope) keepPlain(members []catalog.ID, enough int, cover place.Terms) p
 	var plain []ranked
 	for _, id := range members {
 		if s.plain(id) {
-			plain = append(plain, ranked{id, s.taste.distaste(id)})
+			plain = append(plain, ranked{id: id})
 		}
 	}
 	if len(plain) < enough {
 		return cover
+	}
+	// A kind only ever loses plain members, so their number says whether an earlier round saw the same.
+	round := plainRound{k, len(plain), enough, cover}
+	if known, ok := s.covers[round]; ok {
+		return known
+	}
+	for i := range plain {
+		plain[i].distaste = s.taste.distaste(plain[i].id)
 	}
 	slices.SortFunc(plain, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.distaste, b.distaste), int(a.id-b.id)) })
 	var counts [catalog.MaxTerms]int32
@@ -200,7 +220,15 @@ func (s *scope) keepPlain(members []catalog.ID, enough int, cover place.Terms) p
 			}
 		}
 	}
+	s.covers[round] = cover
 	return cover
+}
+
+type plainRound struct {
+	kind
+
+	plain, enough int
+	cover         place.Terms
 }
 
 // plain reports whether taking a course can never stand in the way of anything.

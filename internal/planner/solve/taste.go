@@ -29,11 +29,11 @@ type taste struct {
 	preferred []catalog.ID
 	shown     map[catalog.ID]int // how many of the plans to differ from have each course
 	near      map[string]bool    // the student's subjects
-	known     map[catalog.ID]int64
+	known     []int32            // by course; 0 until its distaste is asked for
 }
 
 func newTaste(kase *plan.Case, unlike [][]plan.Placement) *taste {
-	t := &taste{kase: kase, shown: map[catalog.ID]int{}, known: map[catalog.ID]int64{}}
+	t := &taste{kase: kase, shown: map[catalog.ID]int{}}
 	if len(kase.Request.Prefer) > 0 {
 		t.preferred = kase.Catalog.Members(rule.Pool{From: kase.Request.Prefer})
 	}
@@ -81,18 +81,22 @@ func (t *taste) noteSubjects(need *plan.Need) {
 
 // distaste is above zero, and lower for a course that an adviser would sooner suggest.
 func (t *taste) distaste(id catalog.ID) int64 {
-	if cost, ok := t.known[id]; ok {
-		return cost
+	if t.known == nil {
+		t.known = make([]int32, len(t.kase.Catalog.Courses))
+	}
+	if t.known[id] != 0 {
+		return int64(t.known[id])
 	}
 	course := t.kase.Catalog.Course(id)
-	cost := 1 + min(int(rank(course)), 60)*levelCost/10 + alreadyShownCost*t.shown[id]
+	says := titleSays(course)
+	cost := 1 + min(int(rankOf(course, says)), 60)*levelCost/10 + alreadyShownCost*t.shown[id]
 	if len(t.preferred) > 0 && !t.prefers(id) {
 		cost += unpreferredCost
 	}
 	if !t.isNear(course.Subject()) {
 		cost += farSubjectCost
 	}
-	if course.Credits.Variable() || course.Credits.Min == 0 || titleSays(course, finalWords) || titleSays(course, arrangedWords) {
+	if course.Credits.Variable() || course.Credits.Min == 0 || says&(saysLast|saysArranged) != 0 {
 		cost += arrangedCost
 	}
 	if course.Offered.Stated() {
@@ -100,25 +104,32 @@ func (t *taste) distaste(id catalog.ID) int64 {
 	} else {
 		cost += unconfirmedCost
 	}
-	t.known[id] = int64(cost)
+	t.known[id] = int32(cost)
 	return int64(cost)
 }
 
-// Words in a title that mark a course for the start of a degree, for its end, and one that has to be arranged.
-var (
-	firstWords    = []string{"first-year", "freshman", "orientation"}
-	finalWords    = []string{"thesis", "dissertation", "capstone", "senior"}
-	arrangedWords = []string{"independent", "individual", "directed", "tutorial", "internship", "practicum", "placement", "special", "honors", "honours", "exchange"}
+// marks are what a title says of a course.
+type marks uint8
+
+const (
+	saysFirst marks = 1 << iota
+	saysLast
+	saysArranged
 )
 
-func titleSays(course *catalog.Course, words []string) bool {
-	for word := range strings.FieldsSeq(course.Title) {
-		word = strings.TrimRight(word, ":,")
-		if slices.ContainsFunc(words, func(marker string) bool { return len(marker) == len(word) && strings.EqualFold(marker, word) }) {
-			return true
-		}
+var markedWords = map[string]marks{
+	"first-year": saysFirst, "freshman": saysFirst, "orientation": saysFirst,
+	"thesis": saysLast, "dissertation": saysLast, "capstone": saysLast, "senior": saysLast,
+	"independent": saysArranged, "individual": saysArranged, "directed": saysArranged, "tutorial": saysArranged,
+	"internship": saysArranged, "practicum": saysArranged, "placement": saysArranged, "special": saysArranged,
+	"honors": saysArranged, "honours": saysArranged, "exchange": saysArranged,
+}
+
+func titleSays(course *catalog.Course) (says marks) {
+	for word := range strings.SplitSeq(strings.ToLower(course.Title), " ") {
+		says |= markedWords[strings.TrimRight(word, ":,")]
 	}
-	return false
+	return says
 }
 
 const (
@@ -128,12 +139,14 @@ const (
 	lastRank = 100
 )
 
-// rank orders courses by their numbers, in tenths of a level: 30 for "CS 301" and 31 for "COMP3121".
-func rank(course *catalog.Course) int32 {
-	if titleSays(course, finalWords) {
+func rank(course *catalog.Course) int32 { return rankOf(course, titleSays(course)) }
+
+// rankOf orders courses by their numbers, in tenths of a level: 30 for "CS 301" and 31 for "COMP3121".
+func rankOf(course *catalog.Course, says marks) int32 {
+	switch {
+	case says&saysLast != 0:
 		return lastRank
-	}
-	if titleSays(course, firstWords) {
+	case says&saysFirst != 0:
 		return 0
 	}
 	number := course.Number()
