@@ -22,14 +22,17 @@ const (
 // catalogPage is what the pages of one catalog share.
 type catalogPage struct {
 	*app.Snapshot
-	CanEdit bool
-	Links   courseLinks
+	CanEdit, CanForecast bool
+	Links                courseLinks
 	// Part is what the graph, the metrics and the orderings are about.
 	Part app.GraphPart
 }
 
 func newCatalogPage(c echo.Context, snap *app.Snapshot) catalogPage {
-	return catalogPage{Snapshot: snap, CanEdit: user(c).AccessTo(snap.Info) >= app.Edit, Links: courseLinks{snap.Catalog, snap.Info.ID, c.QueryParam("plan")}}
+	return catalogPage{
+		Snapshot: snap, CanEdit: user(c).AccessTo(snap.Info) >= app.Edit, CanForecast: user(c).CanForecast(snap.Info),
+		Links: courseLinks{snap.Catalog, snap.Info.ID, c.QueryParam("plan")},
+	}
 }
 
 func (p catalogPage) path(rest string) string { return catalogPath(p.Info.ID) + rest }

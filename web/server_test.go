@@ -60,6 +60,10 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 		"GET /people": admins, "GET /people/:person": admins, "POST /people/:person": admins,
 		"POST /people/:person/reset": admins, "POST /people/:person/delete": admins, "POST /catalogs/:catalog/publish": private,
 
+		"GET /catalogs/:catalog/demand": private, "POST /catalogs/:catalog/demand": private,
+		"GET /forecasts/:forecast": private, "GET /forecasts/:forecast/export": private, "POST /forecasts/:forecast/what-if": private,
+		"POST /forecasts/:forecast/resume": private, "POST /forecasts/:forecast/delete": private,
+
 		"GET /healthz": open, "GET /assets/:name": open, "GET /template/:format": open,
 		"GET /": open, "POST /demo": open, "POST /typed": open, "POST /imports": open, "POST /jobs/:job/cancel": private,
 		"GET /imports/:job": private, "POST /imports/:job/columns": private, "POST /imports/:job/settings": private,
@@ -87,6 +91,7 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 	catalog := owner.Import("Secret College", courses)
 	result := owner.Post(catalog+"/plan", "goal", "GEO 301").Path
 	saved := owner.Post(result+"/save", "name", "Secret plan").Path
+	forecast := owner.UploadAs(catalog+"/demand", "students", "id,goal\nSecret student,GEO 999").Path
 	preview := owner.Upload("/imports", courses).Path
 	var confirmation string
 	owner.CheckRedirect = func(next *http.Request, _ []*http.Request) error {
@@ -98,7 +103,7 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 	owner.Post(preview+"/confirm", "name", "Secret too")
 	change := owner.Post(catalog+"/edit/course", "code", "GEO 401", "title", "Secret", "credits", "3").Path
 	fill := strings.NewReplacer("/changes/:job", change, "/catalogs/:catalog", catalog, "/results/:job", result, "/plans/:plan", saved, "/imports/:job", preview,
-		"/confirmations/:job", confirmation, ":job", path.Base(result), ":format", "csv")
+		"/forecasts/:forecast", forecast, "/confirmations/:job", confirmation, ":job", path.Base(result), ":format", "csv")
 
 	checkRoutes(t, owner, access, func(pattern string) string {
 		return fill.Replace(pattern) + "?code=GEO+101&revision=1&remedy=0&name=Taken"

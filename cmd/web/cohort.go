@@ -221,7 +221,7 @@ func (c *cohortCommand) printSeats(term *terminal, r *cohort.Report) {
 }
 
 func (c *cohortCommand) printImpact(term *terminal, impact *cohort.Impact) {
-	term.heading("What if ", impact.Title(), "?")
+	term.heading("What if ", cohort.Title(impact.Changes), "?")
 	term.line("  ", impact.Summary())
 	table := func(heading, noun string, all []cohort.Setback) {
 		setbacks, rest := first(c, all, mostStudents)

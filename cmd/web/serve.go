@@ -6,15 +6,18 @@ import (
 	"net"
 
 	"termwise/internal/app"
+	"termwise/internal/batch"
 	"termwise/web"
 )
 
 type serveCommand struct {
 	dataFlags
-	Operation operationFlags `embed:"" group:"Operation"`
-	Accounts  accountFlags   `embed:"" group:"Accounts"`
-	Addr      string         `default:"127.0.0.1:8080" help:"Where to listen. Port 0 picks a free one."`
-	Host      []string       `placeholder:"NAME" help:"Host names to answer to, besides localhost and IP addresses."`
+	Operation operationFlags  `embed:"" group:"Operation"`
+	Accounts  accountFlags    `embed:"" group:"Accounts"`
+	NATS      string          `name:"nats" group:"Forecasts" placeholder:"URL" help:"Share forecasts with the workers of this NATS server."`
+	SignIn    credentialFlags `embed:"" prefix:"nats-" group:"Forecasts"`
+	Addr      string          `default:"127.0.0.1:8080" help:"Where to listen. Port 0 picks a free one."`
+	Host      []string        `placeholder:"NAME" help:"Host names to answer to, besides localhost and IP addresses."`
 }
 
 func (c *serveCommand) Run(ctx context.Context, term *terminal) error {
@@ -29,6 +32,9 @@ func (c *serveCommand) Run(ctx context.Context, term *terminal) error {
 		}
 		options := web.Options{Hosts: c.Host}
 		if err := c.Operation.apply(ctx, &options, term.errs); err != nil {
+			return err
+		}
+		if err := a.ServeForecasts(ctx, c.NATS, batch.Credentials(c.SignIn), options.Log); err != nil {
 			return err
 		}
 		term.line("Termwise is at http://", listener.Addr().String(), ", with its data in ", c.Data, ". Ctrl+C stops it.")

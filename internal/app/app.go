@@ -6,6 +6,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"sync"
 	"time"
@@ -28,7 +29,8 @@ type App struct {
 	pool  *sched.Pool
 	now   func() time.Time
 
-	accounts accounts
+	accounts   accounts
+	forecaster *forecaster
 
 	snapshots *cache[store.VersionID, *Checked]
 	loading   singleflight.Group
@@ -50,7 +52,7 @@ func Open(ctx context.Context, dir string) (*App, error) {
 	}
 	cores := runtime.GOMAXPROCS(0)
 	a := &App{
-		store: db, now: time.Now, accounts: newAccounts(cores),
+		store: db, now: time.Now, accounts: newAccounts(cores), forecaster: newForecaster(dir),
 		// Searches leave a core free: a request needs a thread before it can ask them to yield.
 		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1)}),
 		snapshots: newCache[store.VersionID, *Checked](snapshotMemory),
@@ -69,7 +71,7 @@ func (a *App) CancelJobs() { a.end() }
 func (a *App) Close() error {
 	a.end()
 	a.running.Wait()
-	return a.store.Close()
+	return errors.Join(a.forecaster.close(), a.store.Close())
 }
 
 // Ready reports whether the app can answer requests.

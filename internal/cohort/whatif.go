@@ -136,10 +136,10 @@ func worstFirst(a, b Setback) int {
 	return cmp.Or(cmp.Compare(b.Reason, a.Reason), cmp.Compare(delay(b), delay(a)), cmp.Compare(a.Row, b.Row), cmp.Compare(a.ID, b.ID))
 }
 
-// Title names the changes, as the rest of "What if".
-func (i *Impact) Title() string {
-	parts := make([]string, len(i.Changes))
-	for at, change := range i.Changes {
+// Title names some changes, as the rest of "What if".
+func Title(changes []Change) string {
+	parts := make([]string, len(changes))
+	for at, change := range changes {
 		parts[at] = change.String()
 	}
 	return plan.List(parts, "and")

@@ -8,7 +8,7 @@ import (
 // Usage is an amount of what one owner stores.
 type Usage struct {
 	Plans, Catalogs int
-	// Bytes is the text of all versions of their catalogs.
+	// Bytes is the text of all versions of their catalogs, and their files of students.
 	Bytes int64
 }
 
@@ -16,6 +16,7 @@ type Usage struct {
 func (s *Store) Usage(ctx context.Context, owner OwnerID) (Usage, error) {
 	scan := func(rows *sql.Rows, u *Usage) error { return rows.Scan(&u.Plans, &u.Catalogs, &u.Bytes) }
 	return only(list(ctx, s, scan, `SELECT (SELECT count(*) FROM plans WHERE owner_id = ?1), count(DISTINCT c.id), coalesce(sum(v.bytes), 0)
+		+ (SELECT coalesce(sum(length(file)), 0) FROM cohorts WHERE owner_id = ?1)
 		FROM catalogs c JOIN versions v ON v.catalog_id = c.id WHERE c.owner_id = ?1 AND v.number IS NOT NULL`, owner))
 }
 

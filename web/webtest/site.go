@@ -20,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"termwise/internal/app"
+	"termwise/internal/batch"
 	"termwise/web"
 )
 
@@ -36,7 +37,9 @@ func NewSite(t testing.TB, dir string) *Site {
 	a, err := app.Open(t.Context(), dir)
 	require.NoError(t, err)
 	require.NoError(t, a.InstallDemo(t.Context()))
-	server := httptest.NewServer(web.Handler(a, web.Options{Hosts: []string{"plans.example"}, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}))
+	log := slog.New(slog.NewTextHandler(t.Output(), nil))
+	require.NoError(t, a.ServeForecasts(t.Context(), "", batch.Credentials{}, log))
+	server := httptest.NewServer(web.Handler(a, web.Options{Hosts: []string{"plans.example"}, Log: log}))
 	site := &Site{URL: server.URL, App: a, Stop: sync.OnceFunc(func() {
 		server.Close()
 		assert.NoError(t, a.Close())
@@ -113,10 +116,21 @@ func (v *Visitor) Post(path string, fields ...string) Page {
 // Upload sends a catalog file and, if given, a programs file.
 func (v *Visitor) Upload(path string, files ...string) Page {
 	v.t.Helper()
+	return v.upload(path, []string{"courses", "programs"}, files)
+}
+
+// UploadAs sends one file in the named field.
+func (v *Visitor) UploadAs(path, field, file string) Page {
+	v.t.Helper()
+	return v.upload(path, []string{field}, []string{file})
+}
+
+func (v *Visitor) upload(path string, fields, files []string) Page {
+	v.t.Helper()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for i, text := range files {
-		name := [...]string{"courses", "programs"}[i]
+		name := fields[i]
 		part, err := form.CreateFormFile(name, name+".csv")
 		require.NoError(v.t, err)
 		_, err = io.WriteString(part, text)

@@ -1,0 +1,244 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"log/slog"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"termwise/internal/batch"
+	"termwise/internal/catalog"
+	"termwise/internal/cohort"
+	"termwise/internal/planner/plan"
+	"termwise/internal/sheet"
+	"termwise/internal/store"
+)
+
+const (
+	// forecastsAtOnce bounds the files of students that are in memory. Other forecasts wait.
+	forecastsAtOnce = 3
+	answerMemory    = 64 << 20
+	// forecastPatience is how long a request waits for a forecast before it gets the progress.
+	forecastPatience = time.Second
+)
+
+var errNotUnderWay = &Error{Conflict, "This forecast was interrupted."}
+
+// forecaster runs the stored forecasts. Its queue starts with the first, so a server that has none pays nothing.
+type forecaster struct {
+	turns   chan struct{}
+	answers *cache[string, *Answer]
+	adding  sync.Mutex
+	log     *slog.Logger
+
+	opening sync.Mutex
+	options batch.Options
+	queue   *batch.Queue
+
+	mu sync.Mutex
+	// runs are those under way, and those that failed.
+	runs map[string]*forecastRun
+}
+
+type forecastRun struct {
+	jobState
+	cohortID string
+	err      error // set before done is closed
+}
+
+func newForecaster(dir string) *forecaster {
+	return &forecaster{
+		turns: make(chan struct{}, forecastsAtOnce), answers: newCache[string, *Answer](answerMemory), log: slog.Default(),
+		options: batch.Options{Dir: filepath.Join(dir, "queue")}, runs: map[string]*forecastRun{},
+	}
+}
+
+// ServeForecasts takes up the forecasts that were unfinished when the server stopped. It is called before
+// any request. With a URL, they and all later ones share their work with that NATS server's workers.
+func (a *App) ServeForecasts(ctx context.Context, url string, credentials batch.Credentials, log *slog.Logger) error {
+	f := a.forecaster
+	f.log, f.options.URL, f.options.Credentials = log, url, credentials
+	f.options.Notice = func(notice string) { log.Warn("queue", "notice", notice) }
+	unfinished, err := a.store.UnfinishedForecasts(ctx)
+	for _, forecast := range unfinished {
+		a.beginForecast(forecast)
+	}
+	return err
+}
+
+func (a *App) openQueue(ctx context.Context) (*batch.Queue, error) {
+	f := a.forecaster
+	f.opening.Lock()
+	defer f.opening.Unlock()
+	if f.queue != nil {
+		return f.queue, nil
+	}
+	queue, err := batch.Open(ctx, f.options)
+	if err != nil {
+		return nil, err
+	}
+	f.queue = queue
+	a.running.Go(func() {
+		worker := batch.Worker{Handlers: cohort.Handlers(), Threads: max(runtime.GOMAXPROCS(0)-1, 1), Pool: a.pool}
+		if err := worker.Serve(a.lifetime, queue); err != nil {
+			f.log.Error("the queue's worker stopped", "error", err)
+		}
+	})
+	return queue, nil
+}
+
+// close follows the end of all runs.
+func (f *forecaster) close() error {
+	if f.queue == nil {
+		return nil
+	}
+	return f.queue.Close()
+}
+
+func (a *App) beginForecast(forecast store.Forecast) {
+	f := a.forecaster
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if earlier, ok := f.runs[forecast.ID]; ok && earlier.err == nil {
+		return
+	}
+	ctx, cancel := context.WithCancel(a.lifetime)
+	run := &forecastRun{jobState: jobState{cancel: cancel, done: make(chan struct{})}, cohortID: forecast.Cohort.ID}
+	run.report(0, 0)
+	f.runs[forecast.ID] = run
+	a.running.Go(func() {
+		defer close(run.done)
+		defer cancel()
+		err := a.runForecast(ctx, forecast, run)
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if err == nil || ctx.Err() != nil {
+			delete(f.runs, forecast.ID)
+			return
+		}
+		run.err = err
+		f.log.Error("forecast failed", "error", err)
+	})
+}
+
+// await gives the progress of a forecast that is still under way after a moment, and otherwise an error.
+func (f *forecaster) await(ctx context.Context, id string) (Progress, error) {
+	f.mu.Lock()
+	run, ok := f.runs[id]
+	f.mu.Unlock()
+	switch {
+	case !ok:
+	case !run.Wait(ctx, forecastPatience):
+		return run.Progress(), nil
+	case run.err != nil:
+		return Progress{}, run.err
+	}
+	return Progress{}, errNotUnderWay
+}
+
+// cancel stops a forecast, or all those of a cohort.
+func (f *forecaster) cancel(id string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for runID, run := range f.runs {
+		if runID == id || run.cohortID == id {
+			run.cancel()
+			delete(f.runs, runID)
+		}
+	}
+}
+
+// runForecast leaves results in the queue only for a forecast that may be taken up again.
+func (a *App) runForecast(ctx context.Context, forecast store.Forecast, run *forecastRun) error {
+	select {
+	case a.forecaster.turns <- struct{}{}:
+		defer func() { <-a.forecaster.turns }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	queue, err := a.openQueue(ctx)
+	if err != nil {
+		return err
+	}
+	name := batch.HashOf([]byte(forecast.ID))
+	err = a.answerForecast(ctx, forecast, run, queue, name)
+	if deleted := errors.Is(err, store.ErrNotFound) || ctx.Err() != nil && a.lifetime.Err() == nil; err == nil || deleted {
+		return queue.Forget(a.lifetime, name)
+	}
+	return err
+}
+
+func studentsOf(c store.Cohort, file []byte, cat *catalog.Catalog) iter.Seq2[sheet.Student, error] {
+	return sheet.ReadStudents(c.Name, bytes.NewReader(file), cat, sheet.Options{Encoding: c.Encoding})
+}
+
+func (a *App) answerForecast(ctx context.Context, forecast store.Forecast, run *forecastRun, queue *batch.Queue, name batch.Hash) error {
+	c := forecast.Cohort
+	snap, err := a.snapshotAt(ctx, c.Version)
+	if err != nil {
+		return err
+	}
+	file, err := a.store.CohortFile(ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	cat, done, total, takers := snap.Catalog, 0, c.Students, map[string][]int{}
+	question := cohort.Forecast{
+		Catalog: cat, Students: studentsOf(c, file, cat), Defaults: plan.Request{Start: c.Start}, Today: c.Created, Changes: forecast.Changes,
+		Each: func(row int, seats cohort.Seats) {
+			done++
+			run.report(done, total)
+			for _, seat := range seats {
+				if code := takerCode(cat, seat.Course); !forecast.IsWhatIf() {
+					takers[code] = append(takers[code], row)
+				}
+			}
+		},
+	}
+	if forecast.IsWhatIf() {
+		if question.Students, total, err = a.takersAmong(ctx, question.Students, forecast, cat); err != nil {
+			return err
+		}
+	}
+	run.report(0, max(total, 1))
+	report, err := question.Run(ctx, queue, name)
+	if err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("Planned %d of %s.", report.Planned, plan.Count(report.Students, "student"))
+	if report.WhatIf != nil {
+		summary = report.WhatIf.Summary()
+	}
+	return a.store.FinishForecast(ctx, forecast.ID, summary, report, takers)
+}
+
+// takerCode is the same for all the codes of one course.
+func takerCode(cat *catalog.Catalog, id catalog.ID) string { return cat.Course(cat.Twins(id)[0]).Code }
+
+// takersAmong keeps the students whose plans have a course that a what-if changes, and counts them.
+func (a *App) takersAmong(ctx context.Context, students iter.Seq2[sheet.Student, error], whatIf store.Forecast, cat *catalog.Catalog) (iter.Seq2[sheet.Student, error], int, error) {
+	var codes []string
+	for _, change := range whatIf.Changes {
+		if id, ok := cat.Lookup(change.Course); ok {
+			codes = append(codes, takerCode(cat, id))
+		}
+	}
+	rows, err := a.store.Takers(ctx, whatIf.Cohort.ID, codes)
+	wanted := map[int]bool{}
+	for _, row := range rows {
+		wanted[row] = true
+	}
+	return func(yield func(sheet.Student, error) bool) {
+		for student, err := range students {
+			if ctx.Err() != nil || (err != nil || wanted[student.Row]) && !yield(student, err) {
+				return
+			}
+		}
+	}, len(wanted), err
+}
