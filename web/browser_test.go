@@ -39,6 +39,7 @@ func TestImportPlanAndExportInABrowser(t *testing.T) {
 			assert.Contains(t, b.Text(".summary"), "Proven best")
 			b.Follow("button.primary")
 
+			b.Click(".menu > summary")
 			schedule, err := plan.ReadSchedule(b.Download("a[download]", "GEO-301.json"))
 			require.NoError(t, err)
 			assert.Equal(t, plan.Optimal, schedule.Status)

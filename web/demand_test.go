@@ -24,9 +24,9 @@ const (
 func TestDemandShowsSeatsFailuresAndWhatIfs(t *testing.T) {
 	v := newVisitor(t)
 	demand := v.Import("College", chain) + "/demand"
-	assertSays(t, v.UploadAs(demand, "students", "name,colour\nAda,red"), http.StatusUnprocessableEntity, "students.csv")
+	assertSays(t, v.PostFiles(demand, "students.csv", "name,colour\nAda,red"), http.StatusUnprocessableEntity, "students.csv")
 
-	seats := v.UploadAs(demand, "students", someStudents)
+	seats := v.PostFiles(demand, "students.csv", someStudents)
 	assertSays(t, seats, http.StatusOK, "Planned 2 of 3 students", "A 2 Finish 1 1 + 0 1 1 + 0", "<b>Start</b>")
 	assert.NotContains(t, v.Get(seats.Path+"?q=fini").Text(), "Start")
 	assert.Contains(t, v.Get(seats.Path+"/export").Body, "A 2,Finish,Spring 2028,1,1,0,1")
@@ -53,7 +53,7 @@ func TestOnlyStaffForecastASharedCatalog(t *testing.T) {
 	address := "/catalogs/" + shared.Info.ID
 	assert.NotContains(t, v.Get(address).Body, "/demand")
 	assertSays(t, v.Get(address+"/demand"), http.StatusForbidden, "Only staff")
-	assertSays(t, v.UploadAs(address+"/demand", "students", someStudents), http.StatusForbidden, "Only staff")
+	assertSays(t, v.PostFiles(address+"/demand", "students.csv", someStudents), http.StatusForbidden, "Only staff")
 }
 
 func TestAForecastSurvivesARestart(t *testing.T) {
@@ -66,7 +66,7 @@ func TestAForecastSurvivesARestart(t *testing.T) {
 		fmt.Fprintf(&students, `{"id": "%d", "goal": "A 2", "max_courses": %d}`+"\n", id, id+1)
 	}
 	v.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	forecast := v.UploadAs(demand, "students", students.String()).Header.Get("Location")
+	forecast := v.PostFiles(demand, "students.csv", students.String()).Header.Get("Location")
 	v.Site.Stop()
 
 	before, err := url.Parse(v.Site.URL)

@@ -48,6 +48,9 @@ func (s *server) cancelJob(c echo.Context) error {
 	if _, err := s.app.Result(user(c), id); err == nil {
 		return redirect(c, resultPath(id))
 	}
+	if _, err := s.app.Scenario(user(c), id); err == nil {
+		return redirect(c, scenarioPath(id))
+	}
 	if _, err := s.app.Confirmation(user(c), id); err == nil {
 		return redirect(c, "/confirmations/"+id)
 	}

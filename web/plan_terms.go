@@ -1,10 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"termwise/internal/app"
+	"termwise/internal/catalog"
+	"termwise/internal/catalog/credit"
 	"termwise/internal/catalog/rule"
 	"termwise/internal/planner/plan"
 )
@@ -17,17 +20,26 @@ type planPage struct {
 }
 
 type termColumn struct {
-	plan.ScheduledTerm
-	Limits plan.Limits
-	Cards  []courseCard
+	Index   int
+	Name    string
+	Credits credit.Amount
+	Limits  plan.Limits
+	Cards   []courseCard
+	// Faulty marks a term that holds too much or too little.
+	Faulty bool
 }
 
 type courseCard struct {
-	plan.ScheduledCourse
+	*plan.Taking
+	Entry int
+	// Load is what it weighs in this term.
+	Load credit.Amount
+	// Free marks a course that is there only for its credits.
+	Free bool
 	// Continued marks a later term of a course that runs for several.
 	Continued bool
 	// Critical marks a course that keeps the plan from being shorter.
-	Critical          bool
+	Critical, Pinned  bool
 	Assumes, Problems []string
 }
 
@@ -38,60 +50,97 @@ func (c courseCard) tone() tone {
 	return toneIf(len(c.Assumes), warn)
 }
 
+func (c courseCard) heading() string {
+	if c.Free {
+		return "Free elective"
+	}
+	return c.Name()
+}
+
+func (c courseCard) subtitle() string {
+	switch {
+	case c.Free:
+		return "Such as " + cmp.Or(c.Title, c.Code)
+	case c.Continued:
+		return c.Title + " (continued)"
+	case c.Code == "":
+		return "Your own entry"
+	}
+	return c.Title
+}
+
 func newPlanPage(view *app.PlanView, planID string) planPage {
-	p := planPage{PlanView: view, Links: courseLinks{view.Snapshot.Catalog, view.Snapshot.Info.ID, planID}}
-	type place struct {
-		code string
-		term int
-	}
-	starts, assumes, problems := map[place]bool{}, map[string][]string{}, map[place][]string{}
-	for _, taking := range view.Layout.Takings {
-		starts[place{taking.Code, taking.Term}] = true
-	}
-	for _, assumption := range view.Schedule.Assumes {
+	return planPage{view, courseLinks{view.Snapshot.Catalog, view.Snapshot.Info.ID, planID}, yearsOf(view, len(view.Layout.Loads))}
+}
+
+// cardsOf makes a card for each entry.
+func cardsOf(view *app.PlanView) []courseCard {
+	l, free, assumes := view.Layout, view.Schedule.FreeCodes(), map[string][]string{}
+	for _, assumption := range view.Assumes {
 		assumes[assumption.Course] = plan.Distinct(append(assumes[assumption.Course], assumption.Condition))
+	}
+	cards := make([]courseCard, len(l.Takings))
+	for i := range cards {
+		t := &l.Takings[i]
+		cards[i] = courseCard{
+			Taking: t, Entry: i, Free: free[t.Code] && !t.Chosen, Assumes: assumes[t.Code],
+			Critical: slices.Contains(view.Critical, t.Code), Pinned: slices.Contains(l.Case.Pins, t.Placement),
+		}
 	}
 	for _, problem := range view.Problems {
 		if problem.Taking >= 0 {
-			taking := view.Layout.Takings[problem.Taking]
-			problems[place{taking.Code, taking.Term}] = append(problems[place{taking.Code, taking.Term}], problem.Message)
+			cards[problem.Taking].Problems = append(cards[problem.Taking].Problems, problem.Message)
 		}
 	}
-	calendar := view.Layout.Case.Calendar
-	for i, term := range view.Schedule.Terms {
-		column := termColumn{ScheduledTerm: term, Limits: calendar.Limits(i)}
-		for _, course := range term.Courses {
-			at := place{course.Code, i}
-			column.Cards = append(column.Cards, courseCard{course, !starts[at], slices.Contains(view.Critical, course.Code), assumes[course.Code], problems[at]})
-		}
-		// A year of study runs from the season in which the plan starts.
-		start, now := calendar.Term(0), calendar.Term(i)
-		year := now.Year - start.Year
-		if now.Season < start.Season {
-			year--
-		}
-		if year >= len(p.Years) {
-			p.Years = append(p.Years, nil)
-		}
-		p.Years[len(p.Years)-1] = append(p.Years[len(p.Years)-1], column)
-	}
-	return p
+	return cards
 }
 
-// slotsLast moves a term's free electives below its named courses.
-func slotsLast(cards []courseCard) []courseCard {
-	named := slices.DeleteFunc(slices.Clone(cards), func(c courseCard) bool { return c.Free })
-	return append(named, slices.DeleteFunc(slices.Clone(cards), func(c courseCard) bool { return !c.Free })...)
+// yearsOf sets out so many terms, no fewer than the plan has, with free electives last in each.
+func yearsOf(view *app.PlanView, terms int) (years [][]termColumn) {
+	l, cards := view.Layout, cardsOf(view)
+	columns := make([]termColumn, terms)
+	for _, free := range []bool{false, true} {
+		for _, i := range l.Order() {
+			for card, term := cards[i], cards[i].Term; card.Free == free && term <= card.Last; term++ {
+				card.Load, card.Continued = card.LoadIn(term), term > card.Term
+				columns[term].Cards, columns[term].Credits = append(columns[term].Cards, card), columns[term].Credits+card.Load
+			}
+		}
+	}
+	for _, problem := range view.Problems {
+		if problem.Kind == plan.Overload || problem.Kind == plan.Underload {
+			columns[problem.TermIndex].Faulty = true
+		}
+	}
+	calendar := l.Case.Calendar
+	for i, column := range columns {
+		column.Index, column.Name, column.Limits = i, l.Case.TermName(i), calendar.Limits(i)
+		if studyYear(calendar, calendar.Term(i)) >= len(years) {
+			years = append(years, nil)
+		}
+		years[len(years)-1] = append(years[len(years)-1], column)
+	}
+	return years
+}
+
+// studyYear counts years from 0, each running from the season in which the plan starts.
+func studyYear(calendar *plan.Calendar, term catalog.Term) int {
+	start := calendar.Term(0)
+	if term.Season < start.Season {
+		return term.Year - start.Year - 1
+	}
+	return term.Year - start.Year
 }
 
 // goalWords names what the plan is for.
-func (p planPage) goalWords() string {
-	request := p.Layout.Case.Request
+func (p planPage) goalWords() string { return goalWords(p.Snapshot.Catalog, p.Layout.Case.Request) }
+
+func goalWords(cat *catalog.Catalog, request plan.Request) string {
 	parts := slices.Clone(request.Programs)
 	if goal := strings.TrimSpace(request.Goal); strings.EqualFold(goal, plan.GoalAll) {
 		parts = append(parts, "Every course")
-	} else if id, ok := p.Snapshot.Catalog.Lookup(goal); ok {
-		parts = append(parts, p.Snapshot.Catalog.Course(id).Code)
+	} else if id, ok := cat.Lookup(goal); ok {
+		parts = append(parts, cat.Course(id).Code)
 	} else if rule.Key(goal) != "" {
 		parts = append(parts, goal)
 	}
@@ -100,8 +149,13 @@ func (p planPage) goalWords() string {
 
 func (p planPage) headline() string {
 	terms := p.Schedule.Terms
-	if len(p.Layout.Takings) == 0 {
+	switch {
+	case len(p.Layout.Takings) == 0 && p.Valid && len(p.Layout.Case.Record) > 0:
 		return "Nothing is left to take"
+	case len(p.Layout.Takings) == 0:
+		return "Nothing is planned yet"
+	case !p.Valid:
+		return "Runs to " + terms[len(terms)-1].Name
 	}
 	return "Finish in " + terms[len(terms)-1].Name
 }

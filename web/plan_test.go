@@ -94,7 +94,7 @@ func TestResultExplainsItself(t *testing.T) {
 	v := newVisitor(t)
 	catalog := v.Import("Hill", courses, programs)
 	result := v.Post(catalog+"/plan", "programs", "Geology", "start", "Fall 2030")
-	for _, page := range []webtest.Page{result, v.Post(result.Path+"/save", "name", "Mine")} {
+	for _, page := range []webtest.Page{result, v.Get(v.Post(result.Path+"/save", "name", "Mine").Path + "?card=0")} {
 		assertSays(t, page, http.StatusOK, "3 terms is the least", "It lets you take GEO 201")
 	}
 	assertSays(t, v.Post("/demo"), http.StatusOK, "could take its place:")

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"termwise/internal/app"
 	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
+	"termwise/internal/store"
 )
 
 // smallCatalog is the most courses that one student might take all of.
@@ -21,6 +23,8 @@ type requestPage struct {
 	Form url.Values
 	// Error is about the field of FaultyKey, or about the whole form where that is empty.
 	Error, FaultyKey string
+	// Editing is the saved plan whose request this is, or nil for a new one.
+	Editing *store.Plan
 }
 
 // showRequestForm starts from the result or the plan that the query names, if any. With
@@ -66,16 +70,56 @@ func withDefaults(cat *catalog.Catalog, request plan.Request) plan.Request {
 }
 
 func (s *server) generate(c echo.Context, snap *app.Snapshot) error {
+	return submitRequest(c, snap, nil, func(request plan.Request) (string, error) {
+		if request.Goal == "" && len(request.Programs) == 0 {
+			return "", &plan.RequestError{Key: "goal", Cause: "say what to finish: a program, some courses, or “all” for every course"}
+		}
+		job, err := s.app.Generate(user(c), snap, request)
+		if err != nil {
+			return "", err
+		}
+		return resultPath(job.ID), nil
+	})
+}
+
+func (s *server) startBoard(c echo.Context, snap *app.Snapshot) error {
+	return submitRequest(c, snap, nil, func(request plan.Request) (string, error) {
+		id, err := s.app.StartPlan(ctx(c), user(c), snap, cmp.Or(goalWords(snap.Catalog, request), "My plan"), request)
+		return planPath(id), err
+	})
+}
+
+func showPlanRequest(c echo.Context, saved app.SavedPlan) error {
+	request := withDefaults(saved.Snapshot.Catalog, saved.Stored.Request)
+	request.Goal = saved.Stored.Request.Goal
+	return show(c, requestView(requestPage{catalogPage: newCatalogPage(c, saved.Snapshot), Form: formOfRequest(saved.Snapshot, request), Editing: &saved.Stored}))
+}
+
+func (s *server) changePlanRequest(c echo.Context, saved app.SavedPlan) error {
+	return submitRequest(c, saved.Snapshot, &saved.Stored, func(request plan.Request) (string, error) {
+		request.Completed = saved.Stored.Request.Completed // it has a tab of its own
+		return planPath(saved.Stored.ID), atRevision(c, func(id string, revision int) error {
+			return s.app.EditPlan(ctx(c), user(c), id, revision, app.SetRequest(request))
+		})
+	})
+}
+
+// submitRequest reads the form, and goes to the page that use gives for its request. A refusal shows the form again.
+func submitRequest(c echo.Context, snap *app.Snapshot, editing *store.Plan, use func(plan.Request) (string, error)) error {
 	form := c.Request().PostForm
 	request, err := requestOfForm(snap, form)
 	if err == nil {
-		var job *app.Job[*app.Result]
-		if job, err = s.app.Generate(user(c), snap, request); err == nil {
-			return redirect(c, resultPath(job.ID))
+		var next string
+		if next, err = use(request); err == nil {
+			return redirect(c, next)
 		}
 	}
+	return refuseRequest(c, requestPage{catalogPage: newCatalogPage(c, snap), Form: form, Editing: editing}, err)
+}
+
+func refuseRequest(c echo.Context, p requestPage, err error) error {
 	return showAgain(c, err, func(message string) error {
-		p := requestPage{catalogPage: newCatalogPage(c, snap), Form: form, Error: message}
+		p.Error = message
 		if fault, ok := errors.AsType[*plan.RequestError](err); ok {
 			p.Error = sentence(fault.Cause)
 			if fault.Key != "programs" && fault.Key != "seasons" {
@@ -84,6 +128,13 @@ func (s *server) generate(c echo.Context, snap *app.Snapshot) error {
 		}
 		return show(c, requestView(p))
 	})
+}
+
+func (p requestPage) action() string {
+	if p.Editing != nil {
+		return planPath(p.Editing.ID) + "/request"
+	}
+	return p.path("/plan")
 }
 
 func (p requestPage) field(key, label, hint string) field {

@@ -1,11 +1,9 @@
 package web
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +30,8 @@ func requestFields(snap *app.Snapshot, r *plan.Request) []requestField {
 	return []requestField{
 		ticks("programs", &r.Programs),
 		one("goal", &r.Goal, asText, func(text string) (string, error) { return parseGoal(cat, text), nil }),
-		one("completed", &r.Completed, showCompleted, func(text string) ([]plan.Completed, error) { return parseCompleted(snap, text) }),
+		one("completed", &r.Completed, func(record []plan.Completed) string { return showCompleted(snap, record) },
+			func(text string) ([]plan.Completed, error) { return parseCompleted(snap, text) }),
 		one("start", &r.Start, asText, keepText),
 		optionalCredits("max_credits", &r.MaxCredits),
 
@@ -74,9 +73,6 @@ func requestOfForm(snap *app.Snapshot, form url.Values) (request plan.Request, e
 		if err := f.parse(form[f.key]); err != nil {
 			return request, &plan.RequestError{Key: f.key, Cause: err.Error()}
 		}
-	}
-	if request.Goal == "" && len(request.Programs) == 0 {
-		return request, &plan.RequestError{Key: "goal", Cause: "say what to finish: a program, some courses, or “all” for every course"}
 	}
 	return request, nil
 }
@@ -209,55 +205,4 @@ func parseGoal(cat *catalog.Catalog, text string) string {
 
 func noSuchCourse(cat *catalog.Catalog, code string) error {
 	return fmt.Errorf("the catalog has no course %q%s", code, catalog.DidYouMean(code, cat.Codes()))
-}
-
-var completedCredits = regexp.MustCompile(`(?i)\s*\((\d[\d.]*)\s*(?:credits?|cr|units?)?\)`)
-
-func showCompleted(record []plan.Completed) string {
-	list := make([]string, len(record))
-	for i, completed := range record {
-		list[i] = completed.Code
-		if completed.Credits != nil {
-			list[i] += " (" + completed.Credits.Words() + ")"
-		}
-		if completed.Grade != "" {
-			list[i] += ": " + completed.Grade
-		}
-	}
-	return oneALine(list)
-}
-
-// parseCompleted reads "CS 101", "CS 101: B+", "CS 101 B+" and "ART 100 (3 credits)". A course that the
-// catalog does not know must give its credits, so that a slip of the keys is not taken for one.
-func parseCompleted(snap *app.Snapshot, text string) (record []plan.Completed, _ error) {
-	for _, item := range codeItems(snap.Catalog, text) {
-		completed := plan.Completed{Code: item}
-		if found := completedCredits.FindStringSubmatch(item); found != nil && !snap.Knows(item) {
-			amount, err := parseCredits(found[1])
-			if err != nil {
-				return nil, err
-			}
-			completed.Code, completed.Credits = strings.Replace(item, found[0], "", 1), &amount
-		}
-		if !snap.Knows(completed.Code) {
-			completed.Code, completed.Grade = cutGrade(snap, completed.Code)
-		}
-		if completed.Credits == nil && !snap.Knows(completed.Code) {
-			return nil, errors.New(sentence(noSuchCourse(snap.Catalog, completed.Code).Error()) +
-				" For a course from elsewhere, add its credits: “" + completed.Code + " (3 credits)”.")
-		}
-		record = append(record, completed)
-	}
-	return record, nil
-}
-
-func cutGrade(snap *app.Snapshot, text string) (code, grade string) {
-	at := strings.LastIndex(text, ":")
-	if space := strings.LastIndexAny(text, " \t"); at < 0 && space > 0 && snap.Knows(text[:space]) {
-		at = space
-	}
-	if at < 0 {
-		return text, ""
-	}
-	return strings.TrimSpace(text[:at]), strings.TrimSpace(text[at+1:])
 }

@@ -8,6 +8,12 @@ import (
 	"termwise/internal/app"
 )
 
+var searching = working{
+	Heading:     "Looking for the best plan",
+	Note:        "The search stops by itself after " + counted(int(app.SearchTime.Seconds()), "second") + ", with the best plan that it has found.",
+	CancelLabel: "Stop and show the best so far",
+}
+
 type resultPage struct {
 	planPage
 	ID     string
@@ -28,11 +34,6 @@ func (s *server) renderResult(c echo.Context, p resultPage) error {
 	job, err := s.app.Result(user(c), c.Param("job"))
 	if err != nil {
 		return err
-	}
-	searching := working{
-		Heading:     "Looking for the best plan",
-		Note:        "The search stops by itself after " + counted(int(app.SearchTime.Seconds()), "second") + ", with the best plan that it has found.",
-		CancelLabel: "Stop and show the best so far",
 	}
 	return whenDone(c, job, searching, func(result *app.Result) error {
 		view, err := s.app.ViewResult(ctx(c), user(c), job.ID)
@@ -94,5 +95,5 @@ func (s *server) exportResult(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return downloadSchedule(c, newPlanPage(view, "").goalWords(), view)
+	return downloadSchedule(c, newPlanPage(view, "").goalWords(), view, &view.Schedule)
 }

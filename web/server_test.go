@@ -84,6 +84,15 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 		"GET /plans/:plan/graph": private, "GET /plans/:plan/metrics": private, "GET /plans/:plan/orderings": private,
 		"GET /plans/:plan/version": private, "POST /plans/:plan/version": private,
 		"GET /plans/:plan": private, "GET /plans/:plan/export": private, "POST /plans/:plan/rename": private, "POST /plans/:plan/delete": private,
+
+		"GET /schema/schedule.json": open, "POST /plans": open, "POST /catalogs/:catalog/board": private,
+		"POST /catalogs/:catalog/record": private, "POST /catalogs/:catalog/ticks": private, "POST /catalogs/:catalog/transcript": private,
+		"GET /transcripts/:job": private, "POST /transcripts/:job": private,
+		"GET /scenarios/:job": private, "POST /scenarios/:job/take": private, "POST /scenarios/:job/remedies": private,
+		"GET /plans/:plan/audit": private, "GET /plans/:plan/record": private, "GET /plans/:plan/what-if": private,
+		"GET /plans/:plan/fits": private, "GET /plans/:plan/print": private, "GET /plans/:plan/request": private,
+		"POST /plans/:plan/request": private, "POST /plans/:plan/edit": private, "POST /plans/:plan/ask": private,
+		"POST /plans/:plan/transcript": private, "POST /plans/:plan/copy": private,
 	}
 	require.ElementsMatch(t, web.Routes(), slices.Collect(maps.Keys(access)), "every route needs a row here")
 
@@ -91,8 +100,10 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 	catalog := owner.Import("Secret College", courses)
 	result := owner.Post(catalog+"/plan", "goal", "GEO 301").Path
 	saved := owner.Post(result+"/save", "name", "Secret plan").Path
-	forecast := owner.UploadAs(catalog+"/demand", "students", "id,goal\nSecret student,GEO 999").Path
+	forecast := owner.PostFiles(catalog+"/demand", "students.csv", "id,goal\nSecret student,GEO 999").Path
 	preview := owner.Upload("/imports", courses).Path
+	scenario := owner.Post(saved+"/ask", "revision", "1", "rest", "").Path
+	transcript := owner.PostFiles(saved+"/transcript", "text", "GEO 101 Secret rocks 4.0 A").Path
 	var confirmation string
 	owner.CheckRedirect = func(next *http.Request, _ []*http.Request) error {
 		if strings.HasPrefix(next.URL.Path, "/confirmations/") {
@@ -103,7 +114,7 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 	owner.Post(preview+"/confirm", "name", "Secret too")
 	change := owner.Post(catalog+"/edit/course", "code", "GEO 401", "title", "Secret", "credits", "3").Path
 	fill := strings.NewReplacer("/changes/:job", change, "/catalogs/:catalog", catalog, "/results/:job", result, "/plans/:plan", saved, "/imports/:job", preview,
-		"/forecasts/:forecast", forecast, "/confirmations/:job", confirmation, ":job", path.Base(result), ":format", "csv")
+		"/forecasts/:forecast", forecast, "/scenarios/:job", scenario, "/transcripts/:job", transcript, "/confirmations/:job", confirmation, ":job", path.Base(result), ":format", "csv")
 
 	checkRoutes(t, owner, access, func(pattern string) string {
 		return fill.Replace(pattern) + "?code=GEO+101&revision=1&remedy=0&name=Taken"
@@ -115,6 +126,9 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 		assert.Equal(t, http.StatusNotFound, other.Get("/catalogs/demo"+query+path.Base(saved)).Status, query)
 	}
 	assert.Equal(t, http.StatusNotFound, other.Get("/catalogs/demo/plan?result="+path.Base(result)).Status)
+	own := other.Post("/catalogs/demo/board").Path
+	assert.Equal(t, http.StatusNotFound, other.Get(own+"/what-if?with="+path.Base(saved)).Status)
+	assert.Equal(t, http.StatusNotFound, other.PostFiles("/plans", "catalog", path.Base(catalog), "plan.json", `{"terms": []}`).Status)
 	assertSays(t, other.Post("/catalogs/demo/delete"), http.StatusForbidden, "cannot change")
 	assertSays(t, other.Upload("/catalogs/demo/imports", courses), http.StatusForbidden, "cannot change")
 	assertSays(t, owner.Get("/"), http.StatusOK, "Secret College", "Secret plan")

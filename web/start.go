@@ -20,6 +20,8 @@ type startPage struct {
 	Plans                   []store.Plan
 	Typed                   typedForm
 	TypedError, UploadError string
+	// PlanError and PlanCatalog are those of an exported plan that was refused.
+	PlanError, PlanCatalog string
 }
 
 func (s *server) showStart(c echo.Context) error { return s.renderStart(c, startPage{}) }

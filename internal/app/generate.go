@@ -66,7 +66,7 @@ func (a *App) Generate(user *User, snap *Snapshot, request plan.Request) (*Job[*
 
 // explained fills in a result from a schedule.
 func explained(ctx context.Context, snap *Snapshot, result *Result, schedule plan.Schedule, options planner.GenerateOptions) (*Result, error) {
-	student, entries, err := plan.Open(snap.Catalog, &schedule, nil, options.Today)
+	student, entries, err := openSchedule(snap, &schedule, options.Today)
 	if err != nil {
 		return nil, err
 	}

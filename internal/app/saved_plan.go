@@ -1,8 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
+	"time"
 
 	"termwise/internal/planner/plan"
 	"termwise/internal/store"
@@ -22,19 +25,64 @@ func (a *App) SavePlan(ctx context.Context, user *User, resultID, name string) (
 	if !result.HasPlan() {
 		return "", &Error{Invalid, "There is no plan to save."}
 	}
-	if name, err = cleanName(name); err != nil {
-		return "", err
-	}
 	if _, err := a.resultCatalog(ctx, user, result); err != nil {
 		return "", err
 	}
-	return a.addPlan(ctx, user, store.Plan{Version: result.version, Name: name, Document: result.Document})
+	return a.addNamedPlan(ctx, user, result.version, name, result.Document)
+}
+
+// StartPlan stores a plan with no courses yet, in a catalog that the user has loaded, and returns its id.
+func (a *App) StartPlan(ctx context.Context, user *User, snap *Snapshot, name string, request plan.Request) (string, error) {
+	student, err := plan.NewDraftCase(snap.Catalog, request, a.now())
+	if err != nil {
+		return "", err
+	}
+	return a.addNamedPlan(ctx, user, snap.Version.ID, name, store.Document{Request: student.Request})
+}
+
+// ImportPlan stores an exported schedule as a new plan, and returns its id. The name is for one that carries none.
+func (a *App) ImportPlan(ctx context.Context, user *User, snap *Snapshot, name string, export []byte) (string, error) {
+	schedule, err := plan.ReadSchedule(export)
+	if err != nil {
+		return "", &Error{Invalid, "That is not an exported plan: " + err.Error()}
+	}
+	student, entries, err := openSchedule(snap, &schedule, a.now())
+	if err != nil {
+		return "", &Error{Invalid, "That plan does not fit " + snap.Info.Name + ": " + err.Error()}
+	}
+	document := store.Document{Request: student.Request, Entries: entries, Note: schedule.Note}
+	return a.addNamedPlan(ctx, user, snap.Version.ID, shortName(cmp.Or(strings.TrimSpace(schedule.Name), name)), document)
+}
+
+// openSchedule is [plan.Open], with only the schedule's free courses left to be shown as slots.
+func openSchedule(snap *Snapshot, schedule *plan.Schedule, today time.Time) (*plan.Case, []plan.Entry, error) {
+	student, entries, err := plan.Open(snap.Catalog, schedule, nil, today)
+	free := schedule.FreeCodes()
+	for i := range entries {
+		entries[i].Chosen = !free[entries[i].Code]
+	}
+	return student, entries, err
+}
+
+func (a *App) addNamedPlan(ctx context.Context, user *User, version store.VersionID, name string, document store.Document) (string, error) {
+	name, err := cleanName(name)
+	if err != nil {
+		return "", err
+	}
+	return a.addPlan(ctx, user, store.Plan{Version: version, Name: name, Document: document})
 }
 
 // SavedPlan is a stored plan, as it stands against its version of the catalog.
 type SavedPlan struct {
 	Stored store.Plan
 	*PlanView
+}
+
+// Export is the plan's schedule, with all that [App.ImportPlan] needs to restore it.
+func (p SavedPlan) Export() *plan.Schedule {
+	schedule := p.Schedule
+	schedule.Name, schedule.Note = p.Stored.Name, p.Stored.Note
+	return &schedule
 }
 
 // Plan loads and evaluates a plan.
@@ -70,18 +118,50 @@ func (a *App) storedPlan(ctx context.Context, user *User, id string, needs Acces
 
 // changePlan stores a change to the revision of a plan that the user last saw.
 func (a *App) changePlan(ctx context.Context, user *User, id string, revision int, change func(*store.Plan) error) error {
-	saved, err := a.storedPlan(ctx, user, id, Edit)
+	saved, err := a.planToChange(ctx, user, id, revision)
 	if err != nil {
 		return err
 	}
 	if err := change(&saved); err != nil {
 		return err
 	}
-	saved.Revision = revision
-	if err = a.store.UpdatePlan(ctx, &saved); errors.Is(err, store.ErrStale) {
+	return staleError(a.store.UpdatePlan(ctx, &saved))
+}
+
+func (a *App) planToChange(ctx context.Context, user *User, id string, revision int) (store.Plan, error) {
+	saved, err := a.storedPlan(ctx, user, id, Edit)
+	if err == nil && saved.Revision != revision {
+		err = staleError(store.ErrStale)
+	}
+	return saved, err
+}
+
+func staleError(err error) error {
+	if errors.Is(err, store.ErrStale) {
 		return &Error{Conflict, "This plan was changed in another tab, so your change was not saved. Look at it as it is now, and try again."}
 	}
 	return err
+}
+
+// RestorePlan undoes or redoes a plan's last change.
+func (a *App) RestorePlan(ctx context.Context, user *User, id string, revision int, from store.Stack) error {
+	saved, err := a.planToChange(ctx, user, id, revision)
+	if err != nil {
+		return err
+	}
+	if err = a.store.RestorePlan(ctx, &saved, from); errors.Is(err, store.ErrNotFound) {
+		return &Error{Invalid, "There is nothing to " + string(from) + "."}
+	}
+	return staleError(err)
+}
+
+// CopyPlan stores a plan again under a new id, which it returns.
+func (a *App) CopyPlan(ctx context.Context, user *User, id string) (string, error) {
+	saved, err := a.storedPlan(ctx, user, id, View)
+	if err != nil {
+		return "", err
+	}
+	return a.addNamedPlan(ctx, user, saved.Version, shortName("Copy of "+saved.Name), saved.Document)
 }
 
 // RenamePlan gives a plan another name.

@@ -12,6 +12,8 @@ import (
 // evaluationTime is how long a page waits for a plan's checks. It shows the rest as not yet checked.
 const evaluationTime = time.Second
 
+var boardParts = append([]planner.Part{planner.PartSlack}, planner.Checks...)
+
 // PlanView is a plan, saved or not, set out and evaluated.
 type PlanView struct {
 	Snapshot *Snapshot
@@ -30,17 +32,16 @@ func (a *App) viewPlan(ctx context.Context, snap *Snapshot, document store.Docum
 		view := &PlanView{Snapshot: snap, Layout: student.Lay(document.Entries)}
 		timed, cancel := context.WithTimeout(ctx, evaluationTime)
 		defer cancel()
-		if view.Evaluation, err = planner.Evaluate(timed, a.pool, view.Layout); err != nil {
+		if view.Evaluation, err = planner.Evaluate(timed, a.pool, view.Layout, boardParts...); err != nil {
 			return nil, err
 		}
 		if document.Proof != nil {
 			view.Proof = *document.Proof
 			return view, nil
 		}
-		claims, err := view.Layout.Allocate(ctx)
-		if err == nil {
-			view.Schedule = view.Layout.Schedule(claims)
+		if view.Schedule = view.Layout.Schedule(view.Claims); !view.Valid {
+			view.Schedule.Status = plan.Unknown
 		}
-		return view, err
+		return view, nil
 	})
 }

@@ -137,6 +137,9 @@ func setTermCap(c *plan.Case, request *plan.Request, term int, most credit.Amoun
 	request.TermCredits = caps
 }
 
+// Describe says what some edits do, as one command. [Draft.Apply] must have accepted them.
+func Describe(l *plan.Layout, edits []Edit) string { return fixOf(l, edits).Label }
+
 // editWords says what an edit does, as a command.
 func editWords(l *plan.Layout, edit Edit) string {
 	term := l.Case.TermName(edit.Term)

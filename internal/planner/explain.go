@@ -79,12 +79,13 @@ func reasonsFor(l *plan.Layout, claims []plan.Claim) []Reason {
 	reasons, uses := []Reason{}, l.Uses(claims)
 	for _, i := range l.Order() {
 		t := &l.Takings[i]
-		reasons = append(reasons, Reason{Course: t.Name(), Term: l.Case.TermName(t.Term), Why: why(l, t, uses[i])})
+		reasons = append(reasons, Reason{Course: t.Name(), Term: l.Case.TermName(t.Term), Why: Why(l, t, uses[i])})
 	}
 	return reasons
 }
 
-func why(l *plan.Layout, t *plan.Taking, uses []plan.Use) string {
+// Why says what a taking with these uses is in the plan for.
+func Why(l *plan.Layout, t *plan.Taking, uses []plan.Use) string {
 	var sentences, required, counts, unlocks []string
 	for _, use := range uses {
 		switch use.Purpose {

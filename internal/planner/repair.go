@@ -8,7 +8,6 @@ import (
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/credit"
 	"termwise/internal/planner/plan"
-	"termwise/internal/planner/solve"
 )
 
 // Repaired is the valid plan that is nearest to a draft.
@@ -23,40 +22,11 @@ type Repaired struct {
 
 // Repair makes a draft valid by moving, adding and removing as few courses as it can. Pins stay.
 func Repair(ctx context.Context, cat *catalog.Catalog, draft Draft, options GenerateOptions) (Repaired, error) {
-	c, err := plan.NewDraftCase(cat, draft.Request, options.today())
+	r, err := newRework(cat, draft, options)
 	if err != nil {
 		return Repaired{}, err
 	}
-	before := c.Lay(draft.Entries)
-	extended, ids := withCustomCourses(before)
-	search, err := plan.NewDraftCase(extended, c.Request, options.today())
-	if err != nil {
-		return Repaired{}, err
-	}
-	search.Goal, search.Minimize = c.Goal, append([]plan.Measure{plan.Changes}, c.Minimize...)
-	search.Requirements, options.Search.From = c.Requirements, nil
-	for i, id := range ids {
-		if placement := (plan.Placement{Course: id, Term: before.Takings[i].Term}); id != catalog.None && !slices.Contains(options.Search.From, placement) {
-			options.Search.From = append(options.Search.From, placement)
-		}
-	}
-	result := solve.Solve(ctx, search, options.Search)
-	repaired := Repaired{Status: result.Status, Changes: []Fix{}, Draft: draft}
-	if result.Status == plan.Infeasible {
-		repaired.Conflict = conflictOf(ctx, c)
-	}
-	if !result.Status.HasPlan() {
-		return repaired, nil
-	}
-	if _, err := scheduleOf(search, result); err != nil {
-		return Repaired{}, err
-	}
-	edits := editsBetween(before, ids, result.Placements)
-	for _, edit := range edits {
-		repaired.Changes = append(repaired.Changes, fixOf(before, []Edit{edit}))
-	}
-	repaired.Draft, err = draft.Apply(c, edits)
-	return repaired, err
+	return r.outcome(ctx, r.nearest(ctx, options.Search))
 }
 
 // withCustomCourses gives each custom entry a row, so that the solver can keep or move it, and lists every entry's row.

@@ -22,6 +22,10 @@ type Plan struct {
 
 	// CatalogID and CatalogName are filled in when the plan is read.
 	CatalogID, CatalogName string
+	// ToUndo and ToRedo are filled in too. They name the change at the top of each stack, if any.
+	ToUndo, ToRedo string
+	// Change names the change that is being written, as a command.
+	Change string
 }
 
 // Document is what a plan says.
@@ -29,6 +33,7 @@ type Document struct {
 	// Request names its start, so that the entries' terms mean the same on any day.
 	Request plan.Request `json:"request"`
 	Entries []plan.Entry `json:"entries"`
+	Note    string       `json:"note,omitempty"`
 	// Proof is what the search said of this plan. Whoever changes the request or the entries clears it.
 	Proof *Proof `json:"proof,omitempty"`
 }
@@ -46,11 +51,14 @@ type Proof struct {
 	Instead map[string][]string `json:"instead,omitempty"`
 }
 
-const selectPlans = `SELECT p.id, p.owner_id, p.version_id, p.name, p.revision, p.written_at, p.document, c.id, c.name
+const selectPlans = `SELECT p.id, p.owner_id, p.version_id, p.name, p.revision, p.written_at, p.document, c.id, c.name,
+		coalesce((SELECT label FROM plan_steps WHERE plan_id = p.id AND stack = 'undo' ORDER BY id DESC LIMIT 1), ''),
+		coalesce((SELECT label FROM plan_steps WHERE plan_id = p.id AND stack = 'redo' ORDER BY id DESC LIMIT 1), '')
 	FROM plans p JOIN versions v ON v.id = p.version_id JOIN catalogs c ON c.id = v.catalog_id `
 
 func scanPlan(rows *sql.Rows, p *Plan) error {
-	return rows.Scan(&p.ID, &p.Owner, &p.Version, &p.Name, &p.Revision, timeColumn{&p.Written}, asJSON(&p.Document), &p.CatalogID, &p.CatalogName)
+	return rows.Scan(&p.ID, &p.Owner, &p.Version, &p.Name, &p.Revision, timeColumn{&p.Written}, asJSON(&p.Document), &p.CatalogID, &p.CatalogName,
+		&p.ToUndo, &p.ToRedo)
 }
 
 // Plan finds a plan.
@@ -71,18 +79,25 @@ func (s *Store) AddPlan(ctx context.Context, p Plan) (string, error) {
 	return id, err
 }
 
-// UpdatePlan stores a changed plan as its next revision. The error is [ErrStale] where
+// UpdatePlan stores a changed plan as its next revision, which can be undone. The error is [ErrStale] where
 // p.Revision is no longer the newest.
 func (s *Store) UpdatePlan(ctx context.Context, p *Plan) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, `UPDATE plans SET version_id = ?, name = ?, document = ?, revision = revision + 1, written_at = unixepoch()
-			WHERE id = ? AND owner_id = ? AND revision = ? RETURNING revision, written_at`,
-			p.Version, p.Name, asJSON(&p.Document), p.ID, p.Owner, p.Revision).Scan(&p.Revision, timeColumn{&p.Written})
-		if errors.Is(err, sql.ErrNoRows) {
-			return ErrStale
+		if err := rememberPlan(ctx, tx, p); err != nil {
+			return err
 		}
-		return err
+		return overwritePlan(ctx, tx, p)
 	})
+}
+
+func overwritePlan(ctx context.Context, tx *sql.Tx, p *Plan) error {
+	err := tx.QueryRowContext(ctx, `UPDATE plans SET version_id = ?, name = ?, document = ?, revision = revision + 1, written_at = unixepoch()
+			WHERE id = ? AND owner_id = ? AND revision = ? RETURNING revision, written_at`,
+		p.Version, p.Name, asJSON(&p.Document), p.ID, p.Owner, p.Revision).Scan(&p.Revision, timeColumn{&p.Written})
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrStale
+	}
+	return err
 }
 
 // DeletePlan removes one of an owner's plans.

@@ -116,24 +116,28 @@ func (v *Visitor) Post(path string, fields ...string) Page {
 // Upload sends a catalog file and, if given, a programs file.
 func (v *Visitor) Upload(path string, files ...string) Page {
 	v.t.Helper()
-	return v.upload(path, []string{"courses", "programs"}, files)
+	var parts []string
+	for i, text := range files {
+		parts = append(parts, [...]string{"courses.csv", "programs.csv"}[i], text)
+	}
+	return v.PostFiles(path, parts...)
 }
 
-// UploadAs sends one file in the named field.
-func (v *Visitor) UploadAs(path, field, file string) Page {
-	v.t.Helper()
-	return v.upload(path, []string{field}, []string{file})
-}
-
-func (v *Visitor) upload(path string, fields, files []string) Page {
+// PostFiles sends a form that can hold files, given as names and values in turn. A name such as
+// "plan.json" is a file of that name, in the field "plan".
+func (v *Visitor) PostFiles(path string, parts ...string) Page {
 	v.t.Helper()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	for i, text := range files {
-		name := fields[i]
-		part, err := form.CreateFormFile(name, name+".csv")
+	for i := 0; i < len(parts); i += 2 {
+		field, _, isFile := strings.Cut(parts[i], ".")
+		if !isFile {
+			require.NoError(v.t, form.WriteField(field, parts[i+1]))
+			continue
+		}
+		part, err := form.CreateFormFile(field, parts[i])
 		require.NoError(v.t, err)
-		_, err = io.WriteString(part, text)
+		_, err = io.WriteString(part, parts[i+1])
 		require.NoError(v.t, err)
 	}
 	require.NoError(v.t, form.Close())

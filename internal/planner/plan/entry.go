@@ -23,6 +23,10 @@ type Entry struct {
 	// Title and Credits are used only where the catalog does not give them.
 	Title   string        `json:"title,omitempty"`
 	Credits credit.Amount `json:"credits,omitempty"`
+	// Chosen marks a course that is never shown as a free slot, even if it is there only for its credits.
+	Chosen bool `json:"chosen,omitempty"`
+	// Note is the student's own.
+	Note string `json:"note,omitempty"`
 }
 
 // Open reads a schedule against a catalog. A nil request stands for the one that the schedule carries, if any.
@@ -118,7 +122,7 @@ func (c *Case) entriesOf(schedule *Schedule, named []catalog.Term) []Entry {
 			index, _ = c.Calendar.Index(named[index])
 		}
 		for _, listed := range term.Courses {
-			entry := Entry{Code: strings.TrimSpace(listed.Code), Term: index, Custom: listed.Custom}
+			entry := Entry{Code: strings.TrimSpace(listed.Code), Term: index, Custom: listed.Custom, Note: listed.Note}
 			if id, ok := c.Catalog.Lookup(listed.Code); ok && !listed.Custom {
 				course := c.Catalog.Course(id)
 				key := rule.Key(course.Code)

@@ -30,6 +30,9 @@ type Taking struct {
 	Credits   credit.Amount
 	Option    *Option // nil where Course is None
 	Custom    bool
+	// Chosen and Note are those of its [Entry].
+	Chosen bool
+	Note   string
 	// Void marks a taking that earns and meets nothing: an unknown course, or one more than the course allows.
 	Void bool
 
@@ -87,12 +90,13 @@ func (c *Case) Lay(entries []Entry) *Layout {
 		term := min(max(entry.Term, 0), catalog.MaxTerms-1)
 		if id, ok := c.Catalog.Lookup(entry.Code); ok && !entry.Custom {
 			takings[i] = c.taking(Placement{id, term})
-			continue
+		} else {
+			takings[i] = Taking{
+				Placement: Placement{catalog.None, term}, Last: term,
+				Code: entry.Code, Title: entry.Title, Credits: entry.Credits, Custom: entry.Custom, Void: !entry.Custom,
+			}
 		}
-		takings[i] = Taking{
-			Placement: Placement{catalog.None, term}, Last: term,
-			Code: entry.Code, Title: entry.Title, Credits: entry.Credits, Custom: entry.Custom, Void: !entry.Custom,
-		}
+		takings[i].Chosen, takings[i].Note = entry.Chosen, entry.Note
 	}
 	return c.layOut(takings)
 }
@@ -216,7 +220,7 @@ func (l *Layout) Courses() []catalog.ID {
 func (l *Layout) Entries() []Entry {
 	entries := make([]Entry, len(l.Takings))
 	for i, t := range l.Takings {
-		if entries[i] = (Entry{Code: t.Code, Term: t.Term, Custom: t.Custom}); t.Option == nil {
+		if entries[i] = (Entry{Code: t.Code, Term: t.Term, Custom: t.Custom, Chosen: t.Chosen, Note: t.Note}); t.Option == nil {
 			entries[i].Title, entries[i].Credits = t.Title, t.Credits
 		}
 	}

@@ -23,8 +23,8 @@ func (l *Layout) Schedule(claims []Claim) Schedule {
 		t := &l.Takings[i]
 		for term := t.Term; term <= t.Last; term++ {
 			s.Terms[term].Courses = append(s.Terms[term].Courses, ScheduledCourse{
-				Code: t.Code, Title: t.Title, Credits: t.LoadIn(term), Custom: t.Custom,
-				Free: asked && !needed[i] && t.Option != nil && !t.Void && !t.retake(),
+				Code: t.Code, Title: t.Title, Credits: t.LoadIn(term), Custom: t.Custom, Note: t.Note,
+				Free: asked && !needed[i] && !t.Chosen && t.Option != nil && !t.Void && !t.retake(),
 			})
 		}
 	}

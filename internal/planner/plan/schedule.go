@@ -53,6 +53,9 @@ type Schedule struct {
 	Conflict     *Conflict           `json:"conflict,omitempty"`
 	SolveMS      float64             `json:"solve_ms"`
 	Request      *Request            `json:"request,omitempty"`
+	// Name and Note are the student's own, in the export of a saved plan.
+	Name string `json:"name,omitempty"`
+	Note string `json:"note,omitempty"`
 }
 
 // ScheduledTerm is one term of a [Schedule], with its courses in an order that can be followed.
@@ -70,7 +73,8 @@ type ScheduledCourse struct {
 	// Free marks a course that is there only for its credits.
 	Free bool `json:"free,omitempty"`
 	// Custom marks a placeholder or a course of the student's own, as [Entry.Custom] does.
-	Custom bool `json:"custom,omitempty"`
+	Custom bool   `json:"custom,omitempty"`
+	Note   string `json:"note,omitempty"`
 }
 
 // FilledRequirement lists the planned and completed courses that a requirement uses.

@@ -1,0 +1,58 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// MostUndos is how many of a plan's changes can be undone.
+const MostUndos = 100
+
+// Stack names one side of a plan's history.
+type Stack string
+
+// The stacks.
+const (
+	Undo Stack = "undo"
+	Redo Stack = "redo"
+)
+
+// rememberPlan keeps the stored state of a plan for Undo, where what is about to replace it differs.
+func rememberPlan(ctx context.Context, tx *sql.Tx, p *Plan) error {
+	result, err := tx.ExecContext(ctx, `INSERT INTO plan_steps (plan_id, stack, label, version_id, document)
+		SELECT id, 'undo', ?, version_id, document FROM plans WHERE id = ? AND (version_id <> ? OR document <> ?)`,
+		cmp.Or(p.Change, "Change the plan"), p.ID, p.Version, asJSON(&p.Document))
+	if err != nil {
+		return err
+	}
+	if added, err := result.RowsAffected(); err != nil || added == 0 {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `DELETE FROM plan_steps WHERE plan_id = ?1 AND id NOT IN
+		(SELECT id FROM plan_steps WHERE plan_id = ?1 AND stack = 'undo' ORDER BY id DESC LIMIT ?2)`, p.ID, MostUndos)
+	return err
+}
+
+// RestorePlan puts a plan back to the top of one stack, and its present state onto the other. The error is
+// [ErrStale] where p.Revision is no longer the newest, and [ErrNotFound] where the stack is empty.
+func (s *Store) RestorePlan(ctx context.Context, p *Plan, from Stack) error {
+	onto := map[Stack]Stack{Undo: Redo, Redo: Undo}[from]
+	p.Document = Document{}
+	return s.write(ctx, func(tx *sql.Tx) error {
+		err := tx.QueryRowContext(ctx, `DELETE FROM plan_steps WHERE id = (SELECT max(id) FROM plan_steps WHERE plan_id = ? AND stack = ?)
+			RETURNING label, version_id, document`, p.ID, from).Scan(&p.Change, &p.Version, asJSON(&p.Document))
+		if errors.Is(err, sql.ErrNoRows) {
+			return ErrNotFound
+		} else if err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `INSERT INTO plan_steps (plan_id, stack, label, version_id, document)
+			SELECT id, ?, ?, version_id, document FROM plans WHERE id = ?`, onto, p.Change, p.ID)
+		if err != nil {
+			return err
+		}
+		return overwritePlan(ctx, tx, p)
+	})
+}
