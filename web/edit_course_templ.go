@@ -414,7 +414,7 @@ func readout(e editor, cell sheet.Field, r ruleReadout) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = ruleTree(e.Links, nil, r.Prerequisites).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ruleTree(courseLinks{cat: e.Catalog}, nil, r.Prerequisites).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -424,7 +424,7 @@ func readout(e editor, cell sheet.Field, r ruleReadout) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = ruleTree(e.Links, nil, r.Corequisites).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ruleTree(courseLinks{cat: e.Catalog}, nil, r.Corequisites).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -123,7 +123,7 @@ func healthView(p catalogPage, programs []app.ProgramHealth, at paging) templ.Co
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " a term, by the term that they start in.</p><ul class=\"card flush rows\">")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " a term, by the term that they start in. A condition that cannot be checked is assumed only where there is no other way.</p><ul class=\"card flush rows\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -432,7 +432,7 @@ func powers(text string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		for i, part := range strings.Split(text, "^") {
+		for i, part := range strings.Split(strings.ReplaceAll(text, " × ", "\u00a0×\u00a0"), "^") {
 			rest := strings.TrimLeft(part, "0123456789")
 			if i == 0 {
 				var templ_7745c5c3_Var20 string

@@ -47,7 +47,7 @@ func TestGraphMetricsOrderingsAndHealth(t *testing.T) {
 		{"another grouping", saved + "/orderings?grouping=2", 200, []string{"Grouping 2: 3 terms"}, "No other"},
 		{"the last grouping", catalog + "/orderings?part=program:Spring+only&grouping=5", 200, []string{"Grouping 1:", "No other grouping"}, "Next"},
 
-		{"health by season", catalog + "/health", 200, []string{"Geology 4 terms from Spring", "3 terms from Fall", "Stuck Cannot be finished"}, "Not known"},
+		{"health by season", catalog + "/health", 200, []string{"4 terms from Spring", "3 terms from Fall", "Stuck Cannot be finished"}, "Not known"},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

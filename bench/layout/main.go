@@ -94,7 +94,7 @@ func viewsOf(path string) []view {
 		views = append(views, view{prefix + subject, func() *draw.Diagram { return draw.Courses(cat, report, cat.InSubject(subject)) }})
 	}
 	for _, program := range cat.Programs[:min(len(cat.Programs), 2)] {
-		views = append(views, view{prefix + program.Name, func() *draw.Diagram { return draw.Courses(cat, report, planner.ProgramCourses(cat, &program)) }})
+		views = append(views, view{prefix + program.Name, func() *draw.Diagram { return draw.Program(cat, report, &program) }})
 	}
 	return views
 }

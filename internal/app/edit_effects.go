@@ -61,8 +61,8 @@ func (a *App) findProgramEffects(ctx context.Context, base *Snapshot, p *Proposa
 		if report(i, len(programs)); !everyOne && len(changesTo(p.Difference.Programs, program.Name)) == 0 {
 			continue
 		}
-		for _, season := range p.After.Catalog.Settings.Seasons {
-			effect, err := a.programEffect(timed, base.Checked, p.After, program.Name, season)
+		for _, start := range a.starts(p.After.Catalog.Settings) {
+			effect, err := programEffect(timed, base.Checked, p.After, program.Name, start)
 			if err != nil && timed.Err() != nil || err == nil && !effect.certain() {
 				p.UncheckedPrograms = append(p.UncheckedPrograms, program.Name)
 				break
@@ -78,17 +78,17 @@ func (a *App) findProgramEffects(ctx context.Context, base *Snapshot, p *Proposa
 	return nil
 }
 
-func (a *App) programEffect(ctx context.Context, before, after *Checked, program string, season catalog.Season) (effect ProgramEffect, err error) {
+func programEffect(ctx context.Context, before, after *Checked, program string, start catalog.Term) (effect ProgramEffect, err error) {
 	if err := ctx.Err(); err != nil {
 		return effect, err
 	}
 	effect.Program = program
 	if was, ok := before.Catalog.Program(program); ok {
-		if effect.Before, err = a.outlook(ctx, before, was.Name, season); err != nil {
+		if effect.Before, err = before.outlook(ctx, was.Name, start); err != nil {
 			return effect, err
 		}
 	}
-	effect.After, err = a.outlook(ctx, after, program, season)
+	effect.After, err = after.outlook(ctx, program, start)
 	return effect, err
 }
 

@@ -39,6 +39,9 @@ func DrawCatalog(cat *catalog.Catalog, report *planner.CheckReport, part GraphPa
 		}
 		return draw.Neighbourhood(cat, report, id), nil
 	}
+	if program, ok := cat.Program(part.Program); ok {
+		return draw.Program(cat, report, program), nil
+	}
 	ids, err := part.courses(cat)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ type Outlook struct {
 	Start catalog.Term
 	// Terms is the length of the best plan found, and AtLeast the fewest that any could have.
 	Terms, AtLeast int
-	// Assumptions counts the plan's courses whose requisites rest on something that cannot be checked.
+	// Assumptions counts the plan's courses whose requisites rest on something that cannot be c.
 	Assumptions int
 	Status      plan.Status
 	// NoPlan says why there is no plan, where there is none.
@@ -35,22 +35,31 @@ type outlookKey struct {
 	start   catalog.Term
 }
 
-func (a *App) outlook(ctx context.Context, checked *Checked, program string, season catalog.Season) (Outlook, error) {
-	key := outlookKey{program, plan.NextToBegin(a.now(), []catalog.Season{season})}
-	if known, ok := checked.outlooks.Load(key); ok {
+// starts lists, in order, the next term to begin in each season of study.
+func (a *App) starts(settings catalog.Settings) []catalog.Term {
+	terms := []catalog.Term{plan.NextToBegin(a.now(), settings.Seasons)}
+	for len(terms) < len(settings.Seasons) {
+		terms = append(terms, terms[len(terms)-1].Next(settings.Seasons))
+	}
+	return terms
+}
+
+func (c *Checked) outlook(ctx context.Context, program string, start catalog.Term) (Outlook, error) {
+	key := outlookKey{program, start}
+	if known, ok := c.outlooks.Load(key); ok {
 		return known.(Outlook), nil
 	}
-	request := plan.Request{Programs: []string{program}, Start: key.start.String(), Minimize: []plan.Measure{plan.Assumptions, plan.Terms}}
-	schedule, err := BestPlan(ctx, checked.Catalog, request, outlookTime)
+	request := plan.Request{Programs: []string{program}, Start: start.String(), Minimize: []plan.Measure{plan.Assumptions, plan.Terms}}
+	schedule, err := BestPlan(ctx, c.Catalog, request, outlookTime)
 	if err != nil {
 		return Outlook{}, err
 	}
 	if err := ctx.Err(); err != nil {
 		return Outlook{}, err
 	}
-	outlook := Outlook{key.start, schedule.Totals.Terms, schedule.Bounds.Terms, schedule.Totals.Assumptions, schedule.Status, whyNoPlan(&schedule)}
+	outlook := Outlook{start, schedule.Totals.Terms, schedule.Bounds.Terms, schedule.Totals.Assumptions, schedule.Status, whyNoPlan(&schedule)}
 	if schedule.Status == plan.Optimal || schedule.Status == plan.Infeasible {
-		checked.outlooks.Store(key, outlook)
+		c.outlooks.Store(key, outlook)
 	}
 	return outlook, nil
 }
@@ -64,8 +73,8 @@ func (a *App) Health(user *User, snap *Snapshot, programs []catalog.Program) (*J
 	return resumeJob(a, user, "check programs", fmt.Sprint(snap.Version.ID, health), nil, func(ctx context.Context, report func(done, total int)) ([]ProgramHealth, error) {
 		for i := range health {
 			report(i, len(health))
-			for _, season := range snap.Catalog.Settings.Seasons {
-				outlook, err := a.outlook(ctx, snap.Checked, health[i].Program, season)
+			for _, start := range a.starts(snap.Catalog.Settings) {
+				outlook, err := snap.outlook(ctx, health[i].Program, start)
 				if err != nil {
 					return nil, err
 				}

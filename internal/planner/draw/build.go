@@ -219,11 +219,16 @@ func (d *Diagram) markCycles(report *planner.CheckReport) {
 }
 
 // markCritical marks the chain that takes the most terms, where each choice goes its quickest way.
-func (b *builder) markCritical() {
+// Layer gives the catalog's layers, which tell whether the ways that are out of view are any quicker.
+func (b *builder) markCritical(layer []int) {
+	binds := func(e Edge) bool {
+		from, to := &b.Nodes[e.From], &b.Nodes[e.To]
+		return !e.Optional || !from.Joint() && !to.Joint() && layer[from.Course] != planner.NoLayer && layer[from.Course] < layer[to.Course]
+	}
 	into := make([][]int, len(b.Nodes))
 	order := make([]int, len(b.Nodes))
 	for i, e := range b.Edges {
-		if !e.Optional && b.Nodes[e.From].column < b.Nodes[e.To].column {
+		if binds(e) && b.Nodes[e.From].column < b.Nodes[e.To].column {
 			into[e.To] = append(into[e.To], i)
 		}
 	}

@@ -45,7 +45,7 @@ func TestEdges(t *testing.T) {
 		"a redundant edge is hidden":   {"code,prerequisites\nA1,\nA2,A1\nA3,A1 and A2", "A1>A2! A2>A3!"},
 		"a choice has a shared joint":  {"code,prerequisites\nA1,\nB1,\nX1,A1 or B1\nX2,B1 or A1", "A1>or! B1>or or>X1! or>X2"},
 		"a choice goes the quick way":  {"code,prerequisites\nA1,\nA2,A1\nB1,\nX1,A2 or B1\nX2,X1", "A1>A2 A2>or B1>or! X1>X2! or>X1!"},
-		"a way out of view is flagged": {"code,prerequisites\nA1,\nX1,A1 or ELSE 1", "A1>X1?"},
+		"a way out of view is flagged": {"code,prerequisites\nA1,\nX1,A1 or ELSE 1", "A1>X1?!"},
 		"partners have one edge":       {"code,corequisites\nA1,L1\nL1,A1", "L1>A1~!"},
 		"a course that needs itself":   {"code,prerequisites\nA1,A1", "A1>A1@"},
 	} {
@@ -71,6 +71,28 @@ func TestAHugeCatalogOpensOnItsBusiestCourse(t *testing.T) {
 	assert.Less(t, len(d.Nodes), 60)
 	assert.Equal(t, 502, len(d.Nodes)+d.Omitted)
 	assert.True(t, d.Nodes[1].Focus)
+}
+
+func TestAWayOutOfViewIsCriticalOnlyWhereItIsNoSlower(t *testing.T) {
+	cat := sheettest.Catalog(t, "code,prerequisites\nA1,\nA2,A1 or B1\nA3,A2 or B1\nB1,")
+	assert.Equal(t, "A1>A2?! A2>A3?", edgesInWords(draw.Courses(cat, planner.Check(cat), cat.InSubject("a"))))
+}
+
+func TestALargeProgramLosesItsWidestChoiceFirst(t *testing.T) {
+	csv := "code,prerequisites\nCAP1,\nX1,\nX2,\n"
+	for i := range 45 {
+		csv += fmt.Sprintf("WIDE%d,\nWIDER%d,\nWIDER%d,WIDER%d\n", i, i, 100+i, i)
+	}
+	cat := sheettest.Catalog(t, csv, "program,requirement,rule\nP,A,CAP1 and (X1 or X2)\nP,B,1 course from (WIDE *)\nP,C,1 course from (WIDER 100..144)")
+	d := draw.Program(cat, planner.Check(cat), &cat.Programs[0])
+	assert.Len(t, d.Nodes, 3)
+	assert.Equal(t, 90, d.Omitted)
+}
+
+func TestFit(t *testing.T) {
+	for text, want := range map[string]string{"exactly 10": "exactly 10", "a little more": "a little…", "ALL CAPITALS": "ALL CAP…", "数据结构与算法": "数据结构…"} {
+		assert.Equal(t, want, draw.Fit(text, 10))
+	}
 }
 
 func TestNothingOverlapsANode(t *testing.T) {

@@ -74,7 +74,7 @@ func Courses(cat *catalog.Catalog, report *planner.CheckReport, ids []catalog.ID
 	b.hideRedundant()
 	b.markCycles(report)
 	b.rank(report)
-	b.markCritical()
+	b.markCritical(report.Layer)
 	b.layOut(b.parts())
 	return b.Diagram
 }
@@ -104,7 +104,7 @@ func Plan(kase *plan.Case, placements []plan.Placement) *Diagram {
 	}
 	b.linkPlanned(kase)
 	b.hideRedundant()
-	b.markCritical()
+	b.markCritical(nil) // no edge is optional
 	for term := range terms {
 		b.Headings = append(b.Headings, Heading{Text: kase.TermName(term)})
 	}

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"termwise/internal/catalog"
 )
 
@@ -33,12 +35,27 @@ func (e Edge) Head() string {
 // Middle is the centre of the node's box.
 func (n *Node) Middle() Point { return Point{n.X + n.Width/2, n.Y + n.Height/2} }
 
-// Fit shortens a line of text to the width of a course's box.
+// Fit shortens a line of text to about the width of so many small letters.
 func Fit(text string, letters int) string {
-	if runes := []rune(printable(text)); len(runes) > letters {
-		return strings.TrimSpace(string(runes[:letters-1])) + "…"
+	text = printable(text)
+	room, end := float64(letters), 0
+	for at, r := range text {
+		if room > 1 {
+			end = at
+		}
+		switch kind := width.LookupRune(r).Kind(); {
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			room -= 1.8
+		case unicode.IsUpper(r):
+			room -= 1.25
+		default:
+			room--
+		}
+		if room < 0 {
+			return strings.TrimSpace(text[:end]) + "…"
+		}
 	}
-	return printable(text)
+	return text
 }
 
 // printable keeps to the characters that both XML and DOT allow on one line.

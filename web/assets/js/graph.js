@@ -38,7 +38,6 @@ function lightOnHover(svg) {
  */
 function panAndZoom(view, svg, buttons) {
   const { width, height } = svg.viewBox.baseVal;
-  const readable = 0.7;
   const fitting = () => Math.min(1, view.clientWidth / width, (parseFloat(getComputedStyle(view).maxHeight) - 2) / height);
   let scale = 1;
   /** Keeps the point under x and y where it is. @param {number} wanted @param {number} x @param {number} y */
@@ -56,7 +55,9 @@ function panAndZoom(view, svg, buttons) {
     return /** @type {const} */ ([box.left + box.width / 2, box.top + box.height / 2]);
   };
 
-  zoom(Math.min(1, Math.max(readable, view.clientWidth / width)), 0, 0);
+  // It opens with its whole width in view, unless its words would then be too small.
+  const across = view.clientWidth / width;
+  zoom(across >= 0.66 ? Math.min(1, across) : 0.85, 0, 0);
   view.scrollTo(0, 0);
   const start = svg.querySelector(".focus") ?? svg.querySelector(".node.cycle, .node.critical");
   if (start) view.scrollBy(middle(start)[0] - middle(view)[0], middle(start)[1] - middle(view)[1]);
