@@ -57,7 +57,11 @@ type answer struct {
 
 // ask answers one question in about budget steps.
 func (s *solver) ask(q question, budget int64) answer {
-	f := newFrame(s.modelFor(q.floorTerms), q, s.meter)
+	m := s.modelFor(q.floorTerms)
+	if m == nil {
+		return answer{}
+	}
+	f := newFrame(m, q, s.meter)
 	if f == nil {
 		return answer{complete: true}
 	}

@@ -45,8 +45,12 @@ type taking struct {
 
 const anyTerm = -1
 
-func newModel(kase *plan.Case, from []plan.Placement, t *taste, floorTerms int, meter *place.Meter) *model {
-	s := newScope(kase, t, newOfferings(kase), floorTerms)
+// bytesPerItem is about the memory that an item takes, with its rows and its place in a search.
+const bytesPerItem = 2500
+
+// newModel returns nil where the meter stops it, or where it would be past the cap on memory. It then stops the meter.
+func newModel(kase *plan.Case, options *Options, t *taste, floorTerms int, meter *place.Meter) *model {
+	s, from := newScope(kase, t, newOfferings(kase), floorTerms, meter), options.From
 	request := &kase.Request
 	s.splittable = floorTerms == 0 && request.MaxCourses == 0 && request.MaxShared == nil && !slices.Contains(kase.Minimize, plan.Changes)
 	for _, placement := range slices.Concat(kase.Pins, from) {
@@ -58,19 +62,26 @@ func newModel(kase *plan.Case, from []plan.Placement, t *taste, floorTerms int, 
 	for r, requirement := range kase.Requirements {
 		requirements[r] = s.convert(requirement.Need, true)
 	}
-	s.complete(meter)
+	s.complete()
+	size := int64(0)
+	for _, id := range s.kept {
+		size += int64(s.courses[id].copies) * int64(kase.Option(id).Length) * bytesPerItem
+	}
+	if size > options.Memory || !meter.Running() {
+		meter.Limit = meter.Used
+		return nil
+	}
 
 	m := &model{scope: s, ofCourse: make(map[catalog.ID]span, len(s.kept)), gates: map[gateKey]int32{}}
-	m.findUnit()
-	m.layOut(from)
-	m.fillPools()
-	m.bindItems()
-	m.addItemRows()
-	m.require(goal, m.always, place.NoItem)
-	m.addRequirements(requirements)
-	m.addCosts(from)
-	m.breakSymmetry()
-	meter.Spend(int64(16 * len(m.items)))
+	for _, build := range []func(){
+		m.findUnit, func() { m.layOut(from) }, m.fillPools, m.bindItems, m.addItemRows,
+		func() { m.require(goal, m.always, place.NoItem) }, func() { m.addRequirements(requirements) },
+		func() { m.addCosts(from) }, m.breakSymmetry,
+	} {
+		if build(); !meter.Spend(int64(2 * len(m.items))) {
+			return nil
+		}
+	}
 	return m
 }
 

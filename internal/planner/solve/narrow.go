@@ -9,7 +9,10 @@ import (
 // suggest, then in growing strides away from it.
 func (s *solver) narrow(position int, budget int64) {
 	m, limits := s.order[position], s.limits(position)
-	step := s.modelFor(s.floorTerms()).step(m)
+	if s.modelFor(s.floorTerms()) == nil {
+		return
+	}
+	step := s.model.step(m)
 	ceiling := s.model.heaviestCap() + step
 	if s.best != nil {
 		step, ceiling = min(step, s.best.model.step(m)), s.best.scores[m]

@@ -42,7 +42,7 @@ type sharedKey struct {
 // A requirement's need is one that claims: it must be given each course, completed ones too.
 func (s *scope) convert(need *plan.Need, claims bool) *place.Need {
 	switch {
-	case need == nil:
+	case need == nil || !s.meter.Spend(4):
 		return nil
 	case need.Pool != nil:
 		return s.convertLeaf(need, claims)

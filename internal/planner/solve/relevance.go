@@ -16,6 +16,7 @@ type scope struct {
 	kase  *plan.Case
 	taste *taste
 	opens *offerings
+	meter *place.Meter
 	// floorTerms is how many terms may need filling up to a minimum load.
 	floorTerms int
 	// splittable says that nothing counts courses, so two small ones can stand in for a large one.
@@ -51,9 +52,9 @@ type class struct {
 	role   *role
 }
 
-func newScope(kase *plan.Case, t *taste, opens *offerings, floorTerms int) *scope {
+func newScope(kase *plan.Case, t *taste, opens *offerings, floorTerms int, meter *place.Meter) *scope {
 	return &scope{
-		kase: kase, taste: t, opens: opens, floorTerms: floorTerms,
+		kase: kase, taste: t, opens: opens, meter: meter, floorTerms: floorTerms,
 		courses: make([]scoped, len(kase.Catalog.Courses)), classes: make([]class, 1),
 		singles: map[singleKey]*role{}, shared: map[sharedKey]*role{}, covers: map[plainRound]place.Terms{},
 	}
@@ -97,18 +98,17 @@ func (s *scope) join(r *role) {
 }
 
 // complete follows requisites and picks from pools until neither brings in anything new.
-func (s *scope) complete(meter *place.Meter) {
-	for {
-		for ; s.unread < len(s.kept); s.unread++ {
+func (s *scope) complete() {
+	for s.meter.Running() {
+		for ; s.unread < len(s.kept) && s.meter.Spend(16); s.unread++ {
 			option := s.kase.Option(s.kept[s.unread])
 			need := s.convert(option.Need, false)
 			s.courses[option.Course].need = need
 			for _, other := range option.NotAfter {
 				s.courses[other].singular = true
 			}
-			meter.Spend(16)
 		}
-		if s.pickFromPools(meter); s.unread == len(s.kept) {
+		if s.pickFromPools(); s.unread == len(s.kept) {
 			return
 		}
 	}
@@ -130,7 +130,7 @@ func (s *scope) kindOf(id catalog.ID) kind {
 	return kind{course.class, int64(course.credits), course.retake}
 }
 
-func (s *scope) pickFromPools(meter *place.Meter) {
+func (s *scope) pickFromPools() {
 	candidates := s.candidates
 	if len(s.everything) > 0 || s.floorTerms > 0 {
 		candidates = make([]catalog.ID, len(s.courses))
@@ -151,7 +151,7 @@ func (s *scope) pickFromPools(meter *place.Meter) {
 		}
 		*list = append(*list, id)
 	}
-	meter.Spend(int64(len(candidates)))
+	s.meter.Spend(int64(len(candidates)))
 	slices.SortFunc(kinds, func(a, b kind) int { return cmp.Compare(a.credits, b.credits) })
 	covered := map[kind]place.Terms{}
 	for _, k := range kinds {
@@ -175,7 +175,7 @@ func (s *scope) pickFromPools(meter *place.Meter) {
 		for _, id := range *members[k] {
 			course := s.kase.Catalog.Course(id)
 			replaced := course.Length == 1 && s.opens.runs(id).Within(&cover) && !s.taste.prefers(id)
-			if (s.courses[id].copies > 0 || !replaced) && s.plannable(id) {
+			if (s.courses[id].copies > 0 || !replaced) && s.meter.Spend(4) && s.plannable(id) {
 				s.keep(id, enough)
 			}
 		}

@@ -145,6 +145,14 @@ func TestACancelledSearchClaimsNothing(t *testing.T) {
 	assert.Equal(t, plan.Unknown, solve.Solve(ctx, caseOf(t, packing(t, 30), packingRequest), solve.Options{}).Status)
 }
 
+func TestASearchPastItsMemoryClaimsNothing(t *testing.T) {
+	assert.Equal(t, plan.Unknown, solve.Solve(t.Context(), caseOf(t, packing(t, 30), packingRequest), solve.Options{Memory: 1000}).Status)
+}
+
+func TestAGoalThatOutweighsEveryTermIsRefusedAtOnce(t *testing.T) {
+	assert.Equal(t, plan.Infeasible, solve.Solve(t.Context(), caseOf(t, packing(t, 1000), packingRequest), solve.Options{Work: 1}).Status)
+}
+
 // Whenever the work runs out, what has been claimed so far must be true.
 func TestEveryEarlyStopIsHonest(t *testing.T) {
 	kase := caseOf(t, packing(t, 40), `{"max_credits": 1000, "minimize": ["terms"]}`)

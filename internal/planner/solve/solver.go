@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"termwise/internal/catalog"
+	"termwise/internal/catalog/credit"
 	"termwise/internal/planner/plan"
 	"termwise/internal/planner/solve/place"
 )
@@ -49,6 +50,9 @@ func newSolver(ctx context.Context, kase *plan.Case, options Options) *solver {
 // run gives every open measure some budget in each round, so that a hard proof for one
 // does not keep the later ones from improving.
 func (s *solver) run() plan.Status {
+	if s.goalOverflows() {
+		return plan.Infeasible
+	}
 	if s.kase.Request.Terms > 0 && len(s.order) > 0 && s.order[0] == peak && !s.options.AnyPlan && s.meter.Spend(0) {
 		s.narrow(0, firstBudget) // over a given number of terms, an even plan is as easy to find as any
 	}
@@ -78,6 +82,26 @@ func (s *solver) run() plan.Status {
 		return plan.Unknown
 	}
 	return plan.Feasible
+}
+
+// goalOverflows reports whether the courses that the goal names outweigh all the terms that a plan may have.
+// It spares building a model of a whole large catalog.
+func (s *solver) goalOverflows() bool {
+	goal := s.kase.Goal
+	if goal == nil || len(goal.Parts) <= catalog.MaxTerms || int(goal.Amount) < len(goal.Parts) {
+		return false
+	}
+	room, counted := credit.Amount(0), make([]bool, len(s.kase.Catalog.Courses))
+	for term := range catalog.MaxTerms {
+		room += s.kase.Calendar.Limits(term).MaxCredits
+	}
+	for _, part := range goal.Parts {
+		if part.Named() && part.Earned == 0 && len(part.Pool.Courses) == 1 && !counted[part.Pool.Courses[0]] {
+			credits, _ := s.kase.Worth(part.Pool.Courses[0])
+			room, counted[part.Pool.Courses[0]] = room-credits, true
+		}
+	}
+	return room < 0
 }
 
 func (s *solver) proven() bool {
@@ -140,13 +164,13 @@ func (s *solver) consider(limits scores, objective measure, budget int64) answer
 	return a
 }
 
-// modelFor returns a model with enough courses to fill this many terms.
+// modelFor returns a model with enough courses to fill this many terms, or nil once the search must stop.
 func (s *solver) modelFor(floorTerms int) *model {
 	if s.model == nil || s.model.floorTerms < floorTerms {
 		if floorTerms > s.kase.Request.Terms {
 			floorTerms = max(2*floorTerms, 12)
 		}
-		s.model = newModel(s.kase, s.options.From, s.taste, floorTerms, s.meter)
+		s.model = newModel(s.kase, &s.options, s.taste, floorTerms, s.meter)
 	}
 	return s.model
 }
