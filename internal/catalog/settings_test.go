@@ -118,3 +118,12 @@ func TestGrades(t *testing.T) {
 		assert.Equal(t, want, [2]bool{reaches, sameScale}, pair)
 	}
 }
+
+func TestANumberedSeasonMayBeSpeltOut(t *testing.T) {
+	settings := catalog.Settings{SeasonNames: map[catalog.Season]string{catalog.Spring: "T1", catalog.Summer: "T2"}}
+	term, err := settings.ParseTerm("Term 2, 2028")
+	require.NoError(t, err)
+	assert.Equal(t, catalog.Term{Season: catalog.Summer, Year: 2028}, term)
+	_, err = settings.ParseTerm("Semester 2 2028")
+	assert.Error(t, err)
+}

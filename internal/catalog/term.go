@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -79,8 +80,24 @@ func (s Settings) ParseSeason(text string) (Season, error) {
 			return season, nil
 		}
 	}
+	short := initialAndNumber(name)
+	for _, season := range Seasons {
+		if short != "" && short == initialAndNumber(rule.Key(s.SeasonNames[season])) {
+			return season, nil
+		}
+	}
 	return 0, fmt.Errorf("%q is not a season: use %s, %s, %s or %s", text,
 		s.SeasonName(Winter), s.SeasonName(Spring), s.SeasonName(Summer), s.SeasonName(Fall))
+}
+
+var numberedSeason = regexp.MustCompile(`^(?:(T)(?:ERM|RIMESTER)?|(S)(?:EM|EMESTER)?|(Q)(?:UARTER)?)(\d)$`)
+
+// initialAndNumber makes "T2" of the key of "Term 2", and "" of any name that is not of that kind.
+func initialAndNumber(key string) string {
+	if parts := numberedSeason.FindStringSubmatch(key); parts != nil {
+		return strings.Join(parts[1:], "")
+	}
+	return ""
 }
 
 // ParseTerm reads a season and a four-digit year, in either order.

@@ -40,6 +40,9 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 		case t.has(orAbove) && whole != nil && words.at(i-1, course):
 			whole = rule.Any(whole, rule.Condition("a higher course"))
 		case t.has(equivalent) && whole == nil:
+			if i == 0 && words[1].value == "to" {
+				p.doubt("%s was read as asking for that course or its like, and not as another name of this one.", quote(p.source(words)))
+			}
 			return rule.Any(rule.All(words.leaves()...), rule.Condition("equivalent"))
 		case !t.has(filler|restricted|orAbove|including) && (!t.has(enrol) || whole == nil):
 			spare = append(spare, *t)
@@ -58,7 +61,7 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 		return whole
 	case words.at(words.skip(0, filler), course) && spare[:1].says("within", "unless") && !spare.holds(course):
 		return rule.All(whole, rule.Condition(p.source(words)))
-	case spare.has(readiness|negation|atMost|except|formerly) || whole == nil || anyLeaf(whole, p.isOwn):
+	case spare.has(mention|negation|atMost|except|formerly) || whole == nil || anyLeaf(whole, p.isOwn):
 		return nil
 	case !words.holds(course), spare.has(recognised) && !anyLeaf(whole, p.isListed):
 		return nil

@@ -51,8 +51,12 @@ func (p *passage) exclusion(ts tokens) bool {
 	case cue < 0 && !ts.has(unit|all|excluded|with|choose):
 		return false
 	case cue < 0:
-		if others := ts.leaves(); len(others) > 0 && !slices.ContainsFunc(others, func(leaf *rule.Rule) bool { return !p.isOwn(leaf) }) {
+		others := ts.leaves()
+		if len(others) > 0 && !slices.ContainsFunc(others, func(leaf *rule.Rule) bool { return !p.isOwn(leaf) }) {
 			return false
+		}
+		if len(others) == 2 && ts.says("both") && !ts.has(thisCourse) && !ts.says("this", "it") && !slices.ContainsFunc(others, p.isOwn) {
+			p.doubt("%s does not name this course, but was read as barring both others.", quote(p.source(ts)))
 		}
 		p.doubtWordy(ts)
 		p.addCodes(&p.reading.Antirequisites, ts)

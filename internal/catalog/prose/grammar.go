@@ -36,6 +36,8 @@ func (p *passage) bindPairs(list []operand) []operand {
 		before, after := &list[i-1], &list[i]
 		switch {
 		case len(after.openers) > 0:
+		case before.kind == waiver && before.link&or != 0 && before.words.at(0, with) && after.link == comma:
+			list = collapse(list, i-1, i+1, rule.All(after.rule, before.rule)) // "A or, with permission, B"
 		case (after.link == and || after.link == slash) && before.kind == single && after.kind == single && p.isLabOf(before.rule, after.rule) &&
 			(after.link == and || before.link != slash && (i+1 == len(list) || list[i+1].link != slash)):
 			list = collapse(list, i-1, i+1, rule.All(before.rule, after.rule))

@@ -103,6 +103,9 @@ func (l *lexer) next(at int) int {
 // shortLabel reads a word that is a label only before a colon: the "C" of "C: GEO 101", and
 // the "Restriction" that, with a course after it, means an exclusion.
 func (l *lexer) shortLabel(at int) role {
+	if l.atoms[at].text == "Required" && l.says(at+1, ":") && l.follows(course) {
+		return prerequisite
+	}
 	if l.atom(at+1).text != ":" || len(l.out) > 0 && !l.follows(stop|semicolon) || l.byName {
 		return 0
 	}
@@ -164,6 +167,9 @@ func (l *lexer) endsSentence(at int) bool {
 	}
 	if l.follows(course | grade | closing) {
 		return after.text != ","
+	}
+	if l.follows(prerequisite|corequisite) && (len(l.out) == 1 || l.out.at(len(l.out)-2, stop|semicolon)) {
+		return false // "Coreq. GEO 101"
 	}
 	initial := before.shape == letters && len(before.text) == 1
 	return !initial && after.text != "," && (!runsOn || before.shape == digits)

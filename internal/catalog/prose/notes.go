@@ -43,7 +43,11 @@ func (p *passage) placeGrade(ts tokens, i, floor int) (from, to int) {
 	}
 	from, to = ts.skipBack(i, filler), ts.skip(i+1, filler)
 	if ts[i+1:to].has(preposition|colon) && ts.checkableAt(ts.skip(to, filler|choose|timing)) || !ts[:i].holds(course|quantity) && ts.checkableAt(to) {
-		require(ts[to:ts.until(to, semicolon|grade)].leaves())
+		reach := semicolon | grade
+		if ts[i+1 : to].says("following") {
+			reach = grade // its semicolons part the items of one list
+		}
+		require(ts[to:ts.until(to, reach)].leaves())
 		return from, i + 1
 	}
 	if to < len(ts) && !ts.at(to, separator|bracket|timing|grade|stop|including) {

@@ -35,7 +35,7 @@ func (p *passage) phrases(ts tokens, nested bool) tokens {
 			ts = standings(ts, i)
 		case t.has(course) && t.value == p.own && (ts.pointsAhead(i) || ts.at(i+1, may|must|prerequisite) && !ts.at(i-1, separator)):
 			t.is = filler | thisCourse
-		case t.has(course) && ts.pointsAhead(i) && ts[:i].says("before", "prior to", "prereq"):
+		case t.has(course) && (ts.pointsAhead(i) && ts[:i].says("before", "prior to", "prereq") || ts.at(i-2, prerequisite|must) && ts[i-1].value == "for"):
 			ts[i-1].is = negation // the course named is the later one
 		case t.has(concurrent) && (nested || !ts.labelAt(i)):
 			ts, i = timings(ts, i)

@@ -151,6 +151,23 @@ var phrasing = map[string]string{
 		Either (a) GEO 101 or (b) MATH 150 and MATH 151        => GEO 101 or (MATH 150 and MATH 151)
 		Either (a) one of GEO 101, 102 or (b) ART 101 and MATH 150 => GEO 101 or GEO 102 or (ART 101 and MATH 150)
 		GEO 101 or GEO 102 or concurrent enrollment in either  => GEO 101 (concurrent) or GEO 102 (concurrent)`,
+	"courses that are named and not needed": `
+		This course is a prerequisite for GEO 301              => "This course is a prerequisite for GEO 301" ?
+		Required for GEO 301                                   => "Required for GEO 301" ?
+		Leads to GEO 301                                       => "Leads to GEO 301" ?
+		Equivalent to GEO 301                                  => GEO 301 or "equivalent" ?
+		Equivalent courses: GEO 301                            => <anti GEO 301>
+		Closed to students with credit in GEO 301              => <not after GEO 301>
+		Credit is not given for both GEO 301 and GEO 302       => <anti GEO 301; GEO 302> ?
+		GEO 101; ART 101 would help                            => GEO 101
+		Overlaps with GEO 301                                  => "Overlaps with GEO 301" ?`,
+	"the reach of a word": `
+		GEO 101 or, with permission, GEO 102                   => GEO 101 or (GEO 102 and "permission")
+		C or better in each of the following: GEO 101; ART 101 => GEO 101 (min C) and ART 101 (min C)
+		GEO 101; Coreq. GEO 110L                               => GEO 101 <co GEO 110L>
+		Must be taken with GEO 110L                            => <strict GEO 110L>
+		Recommended: GEO 101 Required: GEO 102                 => GEO 102
+		All 100-level GEO courses                              => "All 100-level GEO courses" ?`,
 	"two readings": `
 		GEO 101 and GEO 102 or ART 101                         => GEO 101 and (GEO 102 or ART 101) ?
 		GEO 101, GEO 102 or ART 101                            => GEO 101 and (GEO 102 or ART 101) ?

@@ -37,6 +37,8 @@ func (p *passage) quantity(ts tokens, i int) tokens {
 	switch {
 	case a.measure == 0 && !complete, !ts[i].has(number) && (a.measure == unit || !pooled), ts[i].has(level|subject) && !complete:
 		return ts
+	case !ts[i].has(number) && i > 0 && ts[i-1].value == "all":
+		return ts
 	case a.measure == 0 && ts[i:end].has(topic) && !ts[i].has(article):
 		return ts // "upper division CSE" is a kind of student
 	case len(a.levels) > 0 && (p.dotted || p.byName):

@@ -117,7 +117,7 @@ func (p *passage) remark(t *token, on *rule.Rule) *rule.Rule {
 	inner := t.inner.trim(filler | stop)
 	switch {
 	case len(inner) == 0 || inner.at(0, formerly) || inner.has(advice) || len(inner) == 1 && p.isSize(&inner[0], on):
-	case !inner.holds(course|quantity|negation) && (t.inner.has(must|restricted) || t.inner.says("only", "students only")):
+	case !inner.holds(course|quantity|negation) && !t.inner.says("for", "if", "prereq") && (t.inner.has(must|restricted) || t.inner.says("only", "students only")):
 		return p.condition(t.inner)
 	case !p.isTitle(inner, on):
 		p.doubt("%s was read as a remark that asks for nothing.", quote(p.text[t.start:t.end]))

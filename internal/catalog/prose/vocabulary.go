@@ -68,7 +68,7 @@ const (
 	standing
 	restricted
 	topic
-	readiness
+	mention // names a course without asking for it
 	negation
 	afterwards
 	thisCourse
@@ -118,13 +118,13 @@ var phrases = []struct {
 		"before or while taking this module you must"},
 	{excluded, "excluded|exclusion|exclusions|antireq|anti req|incompatible|incompatible with|incompatibility|prohibition|prohibitions|" +
 		"prohibited|precludes|precludes additional credit for|preclusion|preclusions|mutually exclusive|mutually exclusive with|" +
-		"credit exclusion|credit exclusions|course credit exclusion|course credit exclusions|non allowed subjects|" +
+		"cannot be combined with|credit exclusion|credit exclusions|course credit exclusion|course credit exclusions|non allowed subjects|" +
 		"forbidden overlap|forbidden overlaps|credit restriction|credit restrictions|prohibited combinations|not with|" +
 		"in taking this module you cannot take|credit only granted for|granted for only|given for only|credit for only|credit will be granted for only|credit can be obtained for only|credit may be received for only|duplicates"},
 	{crossListed, "same as|cross listed|cross listed as|cross listed with|crosslisted|crosslisted as|crosslisted with|cross listing|" +
 		"cross listings|also listed as|also offered as|identical to|identical with|offered jointly with|same course as"},
 	{advice, "recommended|recommend|recommends|recommendation|recommendations|suggested|advised|advisable|advisory|encouraged|helpful|" +
-		"useful|optional|desirable|desired|preferred|beneficial|an asset|a plus|may benefit|will benefit|assumed knowledge|not required|rec|" +
+		"useful|optional|urged|would help|desirable|desired|preferred|beneficial|an asset|a plus|may benefit|will benefit|assumed knowledge|not required|rec|" +
 		"meets with|taught with|taught in conjunction with|offered in conjunction with"},
 
 	{either | filler, "either"},
@@ -138,6 +138,8 @@ var phrases = []struct {
 	{concurrent, "concurrent|concurrently|concurrency|simultaneous|simultaneously|at the same time|in the same term|in the same semester|" +
 		"in the same quarter|in parallel|during the same semester|during the same term|conc|concur|co enrollment|co enrolment|co registration|alongside|currently enrolled|current enrollment|" +
 		"current enrolment|current registration|in progress"},
+	{concurrent | with, "to be taken with|accompanied by"},
+	{concurrent | with | must, "must be taken with|must be taken together with|must be taken in conjunction with"},
 	{prior | filler, "previous|previously|prior|prior to|before|credit|completion|completed|complete|passed|earlier|past"},
 	{concurrent | prior, "concurrent registration is required ( or allowed )"},
 	{enrol, "enrollment|enrolment|enrolled|enroll|enrol|enrolling|registration|registered|register|regis|reg"},
@@ -167,7 +169,7 @@ var phrases = []struct {
 	{consent, "consent|permission|approval|perm|authorization|authorisation|approved by|signature"},
 	{authority, "instructor|instructors|instr|inst|professor|lecturer|teacher|course instructor|" +
 		"department|departmental|dept|dept .|the department"},
-	{equivalent, "equivalent|equivalents|equiv|equivalency|equivalence"},
+	{equivalent, "equivalent|equivalents|equivalent course|equivalent courses|equiv|equivalency|equivalence"},
 	{standing, "sophomore|sophomores|soph|junior|juniors|jr|senior|seniors|sr|graduate|graduates|grad|postgraduate|" +
 		"second year|third year|fourth year|2 nd year|3 rd year|4 th year"},
 	{restricted, "restricted to|limited to|open to|open only to|only open to|reserved for|only for|available to|available only to|" +
@@ -180,8 +182,9 @@ var phrases = []struct {
 		"high school|secondary school|gcse|hsc|vce|atar|sat|act|toefl|ielts|aleks|experience|knowledge|familiarity|" +
 		"proficiency|fluency|background|ability|maturity|satisfaction|requirement|criminal record|record check|override|vary|varies|candidacy|" +
 		"students only|tba|tbd"},
-	{readiness | topic, "eligible for|eligibility for|ready for|readiness for|placement in|placement into|placed into|place into"},
-	{negation, "not|no|cannot|never|without|ineligible|neither|nor|unless|until|can ' t|non"},
+	{mention | topic, "eligible for|eligibility for|ready for|readiness for|placement in|placement into|placed into|place into|" +
+		"leads to|precede|precedes|replaces|overlap|overlaps|overlap with|overlaps with"},
+	{negation, "not|no|closed to|cannot|never|without|ineligible|neither|nor|unless|until|can ' t|non"},
 	{afterwards, "after|if|who have|who has|already|with credit|having|once|subsequent to|have received|have taken|have completed|has been"},
 	{filler, "who have|who has|having|has been|with credit"},
 	{filler | prior, "already|have received|have taken|have completed"},
