@@ -842,7 +842,7 @@ func seatsView(p forecastPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 56, "<p class=\"hint\">A cell shows the seats to expect, and under it <strong>required + elective</strong>. A required seat is one that the student cannot finish without. An elective seat is spread evenly over the courses that could fill it that term.</p><p class=\"unseen\" role=\"status\"></p></form><div id=\"seats\" class=\"stack\"><p class=\"unseen\" data-status>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 56, "<p class=\"hint\">A cell shows the seats to expect, and under it <strong>required + elective</strong>. A required seat is one that the student cannot finish without. An elective seat is spread evenly over the courses that could fill it that term. Choose a course to ask what if it is cancelled.</p><p class=\"unseen\" role=\"status\"></p></form><div id=\"seats\" class=\"stack\"><p class=\"unseen\" data-status>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -979,14 +979,14 @@ func seatsTable(p forecastPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 68, "\" title=\"Ask what if it is cancelled or moves\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 68, "\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var50 string
 			templ_7745c5c3_Var50, templ_7745c5c3_Err = templ.JoinStringErrs(line.Course)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `demand.templ`, Line: 191, Col: 157}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `demand.templ`, Line: 191, Col: 112}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var50))
 			if templ_7745c5c3_Err != nil {

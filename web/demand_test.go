@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -44,6 +45,15 @@ func TestDemandShowsSeatsFailuresAndWhatIfs(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, v.Get(moved.Path).Status)
 }
 
+func TestTheDemoHasSampleStudents(t *testing.T) {
+	v := newVisitor(t)
+	v.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	forecast := v.UploadAs("/catalogs/demo/demand", "sample", "yes").Header.Get("Location")
+	assertSays(t, v.Get("/catalogs/demo/demand"), http.StatusOK, "Sample students")
+	assert.Equal(t, http.StatusSeeOther, v.Post(forecast+"/delete").Status, "it can be cancelled")
+	assertSays(t, v.Get("/catalogs/demo/demand"), http.StatusOK, "No cohorts yet")
+}
+
 func TestOnlyStaffForecastASharedCatalog(t *testing.T) {
 	v := newVisitor(t)
 	demo, err := v.Site.App.Catalog(t.Context(), app.Operator(), app.DemoID)
@@ -82,9 +92,12 @@ func TestAForecastSurvivesARestart(t *testing.T) {
 
 func TestDemandInABrowser(t *testing.T) {
 	b := webtest.NewSite(t, t.TempDir()).Browser(t, true)
+	students := filepath.Join(t.TempDir(), "students.csv")
+	require.NoError(t, os.WriteFile(students, []byte("id,goal\n1,CS 201\n2,CS 102\n3,CS 101"), 0o600))
 	b.Open("/catalogs/demo/demand")
 	b.CheckAccessible()
-	b.Follow("button[name=sample]")
+	b.Choose("#students", students)
+	b.Follow("form[action$=demand] button")
 	assert.Contains(t, b.Text(".seats"), "Free electives")
 	b.CheckAccessible()
 	b.Follow(".seats tbody a")

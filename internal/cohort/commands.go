@@ -13,6 +13,9 @@ import (
 	"termwise/internal/planner/solve"
 )
 
+// lengthOnly leaves out the measures that have no say in a plan's length, and take most of a search.
+var lengthOnly = []plan.Measure{plan.Assumptions, plan.Terms}
+
 // Handlers are the kinds of command that a forecast needs a worker to know.
 func Handlers() []batch.Handler {
 	return []batch.Handler{batch.Handle[PlanStudent](), batch.Handle[VerifyPlan](), batch.Handle[CheckProgram]()}
@@ -149,7 +152,7 @@ func (CheckProgram) Kind() string { return "check-program" }
 
 // Execute gives an outcome with no seats.
 func (c CheckProgram) Execute(ctx context.Context, blobs *batch.Blobs) (Outcome, error) {
-	request := plan.Request{Programs: []string{c.Program}, Start: c.Start, Minimize: []plan.Measure{plan.Assumptions, plan.Terms}}
+	request := plan.Request{Programs: []string{c.Program}, Start: c.Start, Minimize: lengthOnly}
 	outcome, err := PlanStudent{Setting: c.Setting, Request: request, Brief: true}.Execute(ctx, blobs)
 	outcome.Seats = nil
 	return outcome, err

@@ -220,7 +220,11 @@ func (r *runner) settle(ctx context.Context, s *student, before Outcome) error {
 		r.count(s, before)
 		return nil
 	}
-	return r.ask(ctx, PlanStudent{Setting: r.after, Request: s.request, Brief: true}, func(after Outcome) error {
+	request := s.request
+	if len(request.Minimize) == 0 {
+		request.Minimize = lengthOnly
+	}
+	return r.ask(ctx, PlanStudent{Setting: r.after, Request: request, Brief: true}, func(after Outcome) error {
 		impact := r.report.WhatIf
 		impact.Replanned++
 		if setback, worse := setbackOf(s.id, s.row, before, after); worse {

@@ -78,6 +78,15 @@ func TestRequiredSeatsStandApartFromElectives(t *testing.T) {
 	assert.Equal(t, []cohort.TermDemand{{Name: "Fall 2027", Open: 1}, {Name: "Spring 2028"}}, report.Terms)
 }
 
+func TestASequenceIsSpreadOverOtherSequences(t *testing.T) {
+	cat := sheettest.Catalog(t, "code,prerequisites\nSPAN 1,\nSPAN 2,SPAN 1\nFREN 1,\nFREN 2,FREN 1")
+	for _, goal := range []string{"SPAN 2 or FREN 2", "(SPAN 1 and SPAN 2) or (FREN 1 and FREN 2)"} {
+		assert.Equal(t, []cohort.Share{
+			{"SPAN 1", "Fall 2027", 0.5}, {"SPAN 2", "Spring 2028", 0.5}, {"FREN 1", "Fall 2027", 0.5}, {"FREN 2", "Spring 2028", 0.5},
+		}, forecast(t, cohort.Forecast{Catalog: cat}, "id,goal\n1,"+goal).Electives, goal)
+	}
+}
+
 func TestABadStudentFailsAlone(t *testing.T) {
 	report := forecast(t, cohort.Forecast{Catalog: college(t)}, `{"id": "good", "goal": "T 1"}
 		{"id": "misspelt", "gaol": "A 1"}
@@ -111,10 +120,10 @@ func TestWhatIf(t *testing.T) {
 		setbacks []string
 	}{
 		{cohort.Change{Course: "Z 1"}, "No student's plan would have to change.", nil},
-		{cohort.Change{Course: "E 1"}, "2 students would need a new plan: 2 would finish as soon as before.", nil},
-		{cohort.Change{Course: "a1"}, "1 student would need a new plan: 1 would have no way to finish.", []string{"new: There is no plan.", "Major: There is no plan.", "Minor: There is no plan."}},
-		{cohort.Change{Course: "A 2", Season: "Fall"}, "1 student would need a new plan: 1 would finish later.", []string{"new: 1 term later", "Major: 1 term later"}},
-		{cohort.Change{Course: "A 2", Term: "Fall 2027"}, "1 student would need a new plan: 1 would finish later.", []string{"ahead: 1 term later"}},
+		{cohort.Change{Course: "E 1"}, "2 students would need a new plan: they would finish as soon as before.", nil},
+		{cohort.Change{Course: "a1"}, "1 student would need a new plan: they would have no way to finish.", []string{"new: There is no plan.", "Major: There is no plan.", "Minor: There is no plan."}},
+		{cohort.Change{Course: "A 2", Season: "Fall"}, "1 student would need a new plan: they would finish later.", []string{"new: 1 term later", "Major: 1 term later"}},
+		{cohort.Change{Course: "A 2", Term: "Fall 2027"}, "1 student would need a new plan: they would finish later.", []string{"ahead: 1 term later"}},
 	} {
 		t.Run(tt.change.String(), func(t *testing.T) {
 			impact := forecast(t, cohort.Forecast{Catalog: college(t), Changes: []cohort.Change{tt.change}}, students).WhatIf

@@ -160,7 +160,9 @@ func (i *Impact) Summary() string {
 	}
 	var parts []string
 	add := func(count int, words string) {
-		if count > 0 {
+		if count == i.Replanned {
+			parts = append(parts, "they would "+words)
+		} else if count > 0 {
 			parts = append(parts, strconv.Itoa(count)+" would "+words)
 		}
 	}
