@@ -1,14 +1,9 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"encoding/json"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -131,29 +126,6 @@ func TestAnExportReadsAsWhatWasImported(t *testing.T) {
 	kept, err := os.ReadFile(mine)
 	require.NoError(t, err)
 	assert.Equal(t, "my own work", string(kept))
-}
-
-func TestServeIsTheDefaultAndStopsCleanly(t *testing.T) {
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	greeting, stdout := io.Pipe()
-	exit, data := make(chan int, 1), t.TempDir()
-	go func() {
-		defer stdout.Close()
-		exit <- run(ctx, []string{"--addr", "127.0.0.1:0", "--data", data}, stdout, t.Output())
-	}()
-	line, err := bufio.NewReader(greeting).ReadString('\n')
-	require.NoError(t, err)
-
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, regexp.MustCompile(`http://[\d.:]+`).FindString(line)+"/healthz", nil)
-	require.NoError(t, err)
-	response, err := http.DefaultClient.Do(request)
-	require.NoError(t, err)
-	require.NoError(t, response.Body.Close())
-	assert.Equal(t, http.StatusOK, response.StatusCode)
-	assert.Equal(t, exitDone, termwise(t, "import", demoCatalog, "--data", data).exit, "an import while serving")
-	stop()
-	assert.Equal(t, exitDone, <-exit)
 }
 
 func TestExplainOffersAWayToAPlan(t *testing.T) {

@@ -137,6 +137,34 @@ func TestBackupAndRestoreDestroyNothing(t *testing.T) {
 	assert.Equal(t, rowsOf(t, good), rowsOf(t, database))
 }
 
+func TestAnUpgradeBeginsWithABackup(t *testing.T) {
+	dir, ctx := t.TempDir(), t.Context()
+	database, err := createPrivately(dir)
+	require.NoError(t, err)
+	require.NoError(t, withExisting(database, "", func(db *sql.DB) error {
+		provider, _, err := schemaOf(ctx, db)
+		require.NoError(t, err)
+		_, err = provider.UpByOne(ctx)
+		return err
+	}))
+	execute(t, database, `INSERT INTO owners (id) VALUES (7)`)
+	old := rowsOf(t, database)
+
+	inTheWay := filepath.Join(dir, BackupDir)
+	require.NoError(t, os.WriteFile(inTheWay, nil, 0o600))
+	_, err = Open(ctx, dir)
+	assert.ErrorContains(t, err, "back up before upgrading")
+	assert.Equal(t, old, rowsOf(t, database), "with no backup there is no upgrade")
+	require.NoError(t, os.Remove(inTheWay))
+
+	assert.Equal(t, 1, count(t, mustOpen(t, dir), `owners WHERE id = 7`))
+	mustOpen(t, dir)
+	backups, err := filepath.Glob(filepath.Join(dir, BackupDir, "*"))
+	require.NoError(t, err)
+	require.Len(t, backups, 1, "only the first opening upgrades")
+	assert.Equal(t, old, rowsOf(t, backups[0]))
+}
+
 func execute(t *testing.T, path, statements string) {
 	require.NoError(t, withExisting(path, "", func(db *sql.DB) error {
 		_, err := db.Exec(statements)

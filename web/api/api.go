@@ -48,6 +48,7 @@ func Mount(e *echo.Echo, a *app.App, site Site) {
 	s.uploads = humaecho.NewV4WithGroup(e, e.Group(Prefix, site.LimitUpload), config)
 	s.addCatalogs()
 	s.addPlanning()
+	s.addPlans()
 	describe := sync.OnceValues(func() ([]byte, error) { return json.Marshal(config.OpenAPI) })
 	e.GET(Prefix+"/openapi.json", func(c echo.Context) error {
 		description, err := describe()

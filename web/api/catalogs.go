@@ -31,6 +31,8 @@ func (s *service) addCatalogs() {
 		status: http.StatusCreated, personal: true, body: uploadBody(),
 	}, s.importVersion)
 	add(s, operation{id: "deleteCatalog", route: "DELETE /catalogs/{catalog}", summary: "Delete a catalog and your plans on it", personal: true}, s.deleteCatalog)
+	add(s, operation{id: "shareCatalog", route: "PUT /catalogs/{catalog}/shared", summary: "Publish a catalog to everyone (staff)", personal: true}, s.setShared(true))
+	add(s, operation{id: "retireCatalog", route: "DELETE /catalogs/{catalog}/shared", summary: "Retire a shared catalog (staff)", personal: true}, s.setShared(false))
 }
 
 // CatalogPath is the part of an input that names a catalog.
@@ -51,7 +53,8 @@ func inCatalog[In interface{ catalogID() string }, Out any](s *service, handle f
 	}
 }
 
-type catalogSummary struct {
+// CatalogSummary is a catalog in a list.
+type CatalogSummary struct {
 	ID        string    `json:"id"`
 	Name      string    `json:"name"`
 	Shared    bool      `json:"shared" doc:"Whether everyone on the server can see it."`
@@ -61,11 +64,11 @@ type catalogSummary struct {
 	Published time.Time `json:"published"`
 }
 
-func summarizeCatalog(c store.Catalog) catalogSummary {
-	return catalogSummary{c.ID, c.Name, c.Public, c.Version.Number, c.Version.Courses, c.Version.Programs, c.Version.Published.UTC()}
+func summarizeCatalog(c store.Catalog) CatalogSummary {
+	return CatalogSummary{c.ID, c.Name, c.Public, c.Version.Number, c.Version.Courses, c.Version.Programs, c.Version.Published.UTC()}
 }
 
-func (s *service) listCatalogs(c call, in *Paging) (*answer[page[catalogSummary]], error) {
+func (s *service) listCatalogs(c call, in *Paging) (*answer[page[CatalogSummary]], error) {
 	catalogs, err := s.app.Catalogs(c.ctx, c.user)
 	if err != nil {
 		return nil, err
@@ -74,7 +77,7 @@ func (s *service) listCatalogs(c call, in *Paging) (*answer[page[catalogSummary]
 }
 
 type catalogDetail struct {
-	catalogSummary
+	CatalogSummary
 	Settings catalog.Settings `json:"settings"`
 }
 
@@ -179,6 +182,12 @@ func (s *service) importVersion(c call, in *versionInput) (*created[app.ImportRe
 		return nil, err
 	}
 	return &created[app.ImportReport]{Prefix + "/catalogs/" + stored.Info.ID, stored.ImportReport()}, nil
+}
+
+func (s *service) setShared(listed bool) func(call, *CatalogPath) (*struct{}, error) {
+	return func(c call, in *CatalogPath) (*struct{}, error) {
+		return nil, s.app.ShareCatalog(c.ctx, c.user, in.Catalog, listed)
+	}
 }
 
 func (s *service) deleteCatalog(c call, in *CatalogPath) (*struct{}, error) {

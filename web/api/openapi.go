@@ -6,6 +6,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 
+	"termwise/internal/catalog"
 	"termwise/internal/catalog/credit"
 	"termwise/internal/planner/plan"
 )
@@ -16,6 +17,8 @@ const tokenScheme = "token"
 func newConfig() huma.Config {
 	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
 	schemas.RegisterTypeAlias(reflect.TypeFor[credit.Amount](), reflect.TypeFor[float64]())
+	// Otherwise it would pass for bytes.
+	schemas.RegisterTypeAlias(reflect.TypeFor[[]catalog.Season](), reflect.TypeFor[[]string]())
 	// The readers take a code alone for a completed course.
 	completed := schemas.Schema(reflect.TypeFor[plan.Request](), false, "").Properties["completed"]
 	completed.Items = codeOr(completed.Items)
