@@ -48,7 +48,7 @@ func TestDemandShowsSeatsFailuresAndWhatIfs(t *testing.T) {
 func TestTheDemoHasSampleStudents(t *testing.T) {
 	v := newVisitor(t)
 	v.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	forecast := v.UploadAs("/catalogs/demo/demand", "sample", "yes").Header.Get("Location")
+	forecast := v.PostFiles("/catalogs/demo/demand", "sample", "yes").Header.Get("Location")
 	assertSays(t, v.Get("/catalogs/demo/demand"), http.StatusOK, "Sample students")
 	assert.Equal(t, http.StatusSeeOther, v.Post(forecast+"/delete").Status, "it can be cancelled")
 	assertSays(t, v.Get("/catalogs/demo/demand"), http.StatusOK, "No cohorts yet")

@@ -40,6 +40,7 @@ func planTabs(saved app.SavedPlan) []tab {
 		{Label: supposeTab, Href: base + tabPaths[supposeTab]},
 		{Label: "Graph", Href: base + "/graph"},
 		{Label: "Orderings", Href: base + "/orderings"},
+		{Label: shareTab, Href: sharesPath(saved.Stored.ID), Count: saved.Stored.Suggestions, Tone: warn},
 	}
 }
 

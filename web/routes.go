@@ -30,6 +30,7 @@ func (s *server) routes() []route {
 		s.planningRoutes(),
 		s.curriculumRoutes(),
 		s.accountRoutes(),
+		s.shareRoutes(),
 		s.demandRoutes(),
 	)
 }

@@ -59,6 +59,11 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 		"POST /account/tokens/:token/revoke": private, "GET /account/data": open, "POST /account/delete": open,
 		"GET /people": admins, "GET /people/:person": admins, "POST /people/:person": admins,
 		"POST /people/:person/reset": admins, "POST /people/:person/delete": admins, "POST /catalogs/:catalog/publish": private,
+		"GET /plans/:plan/share": private, "POST /plans/:plan/share": private, "POST /plans/:plan/share/:share/revoke": private,
+		"POST /plans/:plan/share/:share/comments": private, "POST /plans/:plan/share/:share/comments/:comment/delete": private,
+		"GET /plans/:plan/suggestions/:comment": private, "POST /plans/:plan/suggestions/:comment": private,
+		"GET /shared/:share": byLink, "GET /shared/:share/export": byLink, "POST /shared/:share/copy": byLink, // a revoked link
+		"POST /shared/:share/comments": byLink, "POST /shared/:share/comments/:comment/delete": byLink,
 
 		"GET /catalogs/:catalog/demand": private, "POST /catalogs/:catalog/demand": private,
 		"GET /forecasts/:forecast": private, "GET /forecasts/:forecast/export": private, "POST /forecasts/:forecast/what-if": private,
@@ -113,7 +118,13 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 	}
 	owner.Post(preview+"/confirm", "name", "Secret too")
 	change := owner.Post(catalog+"/edit/course", "code", "GEO 401", "title", "Secret", "credits", "3").Path
-	fill := strings.NewReplacer("/changes/:job", change, "/catalogs/:catalog", catalog, "/results/:job", result, "/plans/:plan", saved, "/imports/:job", preview,
+	link, adviser := share(t, owner, saved, "kind", "advise"), owner.Site.Visitor(t)
+	working := adviser.Post(link+"/copy", "working", "true").Path
+	rearrange(t, adviser, working)
+	adviser.Post(link+"/comments", "signature", "Secret adviser", "copy", path.Base(working))
+	suggestion := find(t, owner.Post(saved+"/share/"+path.Base(link)+"/revoke"), `/suggestions/\w+`)
+	fill := strings.NewReplacer(":share", path.Base(link), ":comment", path.Base(suggestion),
+		"/changes/:job", change, "/catalogs/:catalog", catalog, "/results/:job", result, "/plans/:plan", saved, "/imports/:job", preview,
 		"/forecasts/:forecast", forecast, "/scenarios/:job", scenario, "/transcripts/:job", transcript, "/confirmations/:job", confirmation, ":job", path.Base(result), ":format", "csv")
 
 	checkRoutes(t, owner, access, func(pattern string) string {

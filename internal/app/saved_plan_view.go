@@ -21,6 +21,8 @@ type PlanView struct {
 	planner.Evaluation
 	// Proof holds the schedule. For a plan that was changed by hand it holds nothing else.
 	store.Proof
+	// GradesHidden marks a shared plan that was judged without its grades.
+	GradesHidden bool
 }
 
 func (a *App) viewPlan(ctx context.Context, snap *Snapshot, document store.Document) (*PlanView, error) {

@@ -24,6 +24,9 @@ type Plan struct {
 	CatalogID, CatalogName string
 	// ToUndo and ToRedo are filled in too. They name the change at the top of each stack, if any.
 	ToUndo, ToRedo string
+	// So are Suggestions, which counts those not yet answered, and Advising, the link that it is a [WorkingCopy] for.
+	Suggestions int
+	Advising    string
 	// Change names the change that is being written, as a command.
 	Change string
 }
@@ -53,12 +56,14 @@ type Proof struct {
 
 const selectPlans = `SELECT p.id, p.owner_id, p.version_id, p.name, p.revision, p.written_at, p.document, c.id, c.name,
 		coalesce((SELECT label FROM plan_steps WHERE plan_id = p.id AND stack = 'undo' ORDER BY id DESC LIMIT 1), ''),
-		coalesce((SELECT label FROM plan_steps WHERE plan_id = p.id AND stack = 'redo' ORDER BY id DESC LIMIT 1), '')
+		coalesce((SELECT label FROM plan_steps WHERE plan_id = p.id AND stack = 'redo' ORDER BY id DESC LIMIT 1), ''),
+		(SELECT count(*) FROM shares s JOIN comments m ON m.share_id = s.id WHERE s.plan_id = p.id AND m.suggestion != 'null' AND m.answer = ''),
+		coalesce((SELECT share_id FROM working_copies WHERE plan_id = p.id), '')
 	FROM plans p JOIN versions v ON v.id = p.version_id JOIN catalogs c ON c.id = v.catalog_id `
 
 func scanPlan(rows *sql.Rows, p *Plan) error {
 	return rows.Scan(&p.ID, &p.Owner, &p.Version, &p.Name, &p.Revision, timeColumn{&p.Written}, asJSON(&p.Document), &p.CatalogID, &p.CatalogName,
-		&p.ToUndo, &p.ToRedo)
+		&p.ToUndo, &p.ToRedo, &p.Suggestions, &p.Advising)
 }
 
 // Plan finds a plan.
