@@ -1,13 +1,17 @@
 package sheet
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"termwise/internal/catalog"
+	"termwise/internal/catalog/rule"
 )
 
 // ReadCatalog reads a catalog file, and the programs too if it is a workbook with a sheet of them.
@@ -58,7 +62,7 @@ func readCourseTables(ctx context.Context, headers []*header, options Options) (
 	if err != nil {
 		return nil, err
 	}
-	gathered.findings = append(gathered.findings, unread...)
+	gathered.findings = slices.Concat(gathered.findings, unread, gathered.unreadColumns(first, options.Columns))
 	result, err := build(ctx, gathered, options)
 	if err != nil {
 		return nil, err
@@ -66,6 +70,34 @@ func readCourseTables(ctx context.Context, headers []*header, options Options) (
 	result.Columns = first.columns()
 	return result, nil
 }
+
+// unreadColumns warns of each column that was not recognised and yet names other courses, as requisites would.
+func (g *gathering) unreadColumns(h *header, chosen map[int]Field) []catalog.Finding {
+	var findings []catalog.Finding
+	for column, field := range h.fields[:min(len(h.fields), maxColumns)] {
+		if _, decided := chosen[column]; decided || field != Ignored || hasOtherSense(headerWords(h.at(column))) {
+			continue
+		}
+		filled, naming := 0, 0
+		for _, r := range h.samples {
+			if cell := r.at(column); !saysNothing(cell) {
+				filled++
+				first := strings.Trim(afterFirstCode.ReplaceAllString(cell, ""), "( ")
+				if other := g.byKey[rule.Key(first)]; other != nil && other.number != r.number && !isDigits(first) {
+					naming++
+				}
+			}
+		}
+		if 2*naming > filled {
+			findings = append(findings, catalog.NewFinding(catalog.UnreadText, h.number, fmt.Sprintf(
+				"The column %q names courses, but was not read: if they are requisites, call it prerequisites or corequisites",
+				clipped(cmp.Or(h.at(column), strconv.Itoa(column+1))))))
+		}
+	}
+	return findings
+}
+
+var afterFirstCode = regexp.MustCompile(`(?is)([,;/]| and | or ).*`)
 
 // addMissing makes a course of each code that a requisite names and the catalog lacks, and returns their codes.
 func (result *Import) addMissing() []string {

@@ -249,3 +249,11 @@ func BenchmarkReadCatalog(b *testing.B) {
 		})
 	}
 }
+
+func TestAnUnknownColumnThatNamesCoursesGetsAWarning(t *testing.T) {
+	const file = "code,take these first,old code,room\nA 1,,A 1,B 9\nA 2,A 1,A 2,B 9\nA 3,A 1 or A 2,A 3,\n"
+	assert.Equal(t, []string{"unread-text 1"}, findings(mustRead(t, file)))
+	read, err := tryRead(t, file, sheet.Options{Columns: map[int]sheet.Field{1: sheet.Ignored}})
+	require.NoError(t, err)
+	assert.Empty(t, findings(read))
+}

@@ -168,14 +168,22 @@ func (h *header) findByStem() {
 			continue
 		}
 		for i, cell := range h.cells {
-			words := strings.FieldsFunc(folded(cell), func(r rune) bool { return !unicode.IsLetter(r) })
+			words := headerWords(cell)
 			key := strings.Join(words, "")
 			if h.fields[i] == Ignored && strings.Contains(key, wanted.stem) && !strings.HasSuffix(key, "number") && !strings.HasSuffix(key, "count") &&
-				!slices.ContainsFunc(words, func(word string) bool { return slices.Contains(otherSenses, word) }) && !h.mostly(i, isYesOrNo) {
+				!hasOtherSense(words) && !h.mostly(i, isYesOrNo) {
 				h.fields[i] = wanted.field
 			}
 		}
 	}
+}
+
+func headerWords(header string) []string {
+	return strings.FieldsFunc(folded(header), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func hasOtherSense(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(otherSenses, word) })
 }
 
 func startsWithDigit(cell string) bool { return cell[0] >= '0' && cell[0] <= '9' }
