@@ -156,6 +156,9 @@ func printRequirements(term *terminal, s *plan.Schedule) {
 			if len(named) < len(r.Courses) {
 				courses = strings.TrimPrefix(courses+", with free electives", ", with ")
 			}
+			if len(r.ByHand) > 0 {
+				courses = strings.TrimPrefix(courses+"; check by hand: "+strings.Join(r.ByHand, "; "), "; ")
+			}
 			rows = append(rows, []string{r.Requirement, cmp.Or(courses, "no course counted")})
 		}
 		term.heading(program[0].Program)

@@ -36,11 +36,10 @@ const (
 type Standing struct {
 	FilledRequirement
 	// Met covers what can be checked. ByHand lists the rest.
-	Met     bool     `json:"met"`
-	State   State    `json:"state"`
-	ByHand  []string `json:"by_hand"`
-	Rule    string   `json:"rule"`
-	Overlap bool     `json:"overlap,omitempty"`
+	Met     bool   `json:"met"`
+	State   State  `json:"state"`
+	Rule    string `json:"rule"`
+	Overlap bool   `json:"overlap,omitempty"`
 	// Done and Planned split Courses.
 	Done     []string `json:"done"`
 	Planned  []string `json:"planned"`
@@ -97,7 +96,7 @@ func (l *Layout) standing(requirement *Requirement, claim Claim) Standing {
 	counted, done := l.countedAmong(held), l.earnedAmong(held)
 	s := Standing{
 		FilledRequirement: l.filled(requirement, held), Met: need.Met(counted), State: StatePlanned,
-		ByHand: append([]string{}, need.conditions(counted)...), Rule: requirement.Rule.String(), Overlap: requirement.Overlap,
+		Rule: requirement.Rule.String(), Overlap: requirement.Overlap,
 		Done: []string{}, Planned: []string{}, CouldFill: []string{},
 	}
 	retaken := make([]bool, len(held))

@@ -111,6 +111,7 @@ func (l *Layout) claimOf(held []bool) Claim {
 
 func (l *Layout) filled(requirement *Requirement, held []bool) FilledRequirement {
 	filled := FilledRequirement{Program: requirement.Program, Requirement: requirement.Name, Courses: []string{}}
+	filled.ByHand = append([]string{}, requirement.Need.conditions(l.countedAmong(held))...)
 	for unit, holds := range held {
 		if holds {
 			filled.Courses = append(filled.Courses, l.unitName(unit))

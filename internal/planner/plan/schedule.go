@@ -82,6 +82,8 @@ type FilledRequirement struct {
 	Program     string   `json:"program"`
 	Requirement string   `json:"requirement"`
 	Courses     []string `json:"courses"`
+	// ByHand lists its conditions, and its codes that the catalog lacks, which were taken as met.
+	ByHand []string `json:"by_hand"`
 }
 
 // Assumption is a condition of a planned course that could not be checked.

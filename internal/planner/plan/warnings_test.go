@@ -9,6 +9,7 @@ import (
 
 	"termwise/internal/planner/plan"
 	"termwise/internal/planner/plan/plantest"
+	"termwise/internal/sheet/sheettest"
 )
 
 func TestWarnings(t *testing.T) {
@@ -38,4 +39,12 @@ func TestAScheduleIsJudgedOnlyInTheTermsThatItNames(t *testing.T) {
 	require.NoError(t, open("Semester 1", "Semester 2"))
 	require.ErrorContains(t, open("Spring 2028", "Fall 2027"), "term 2: Fall 2027 is listed after Spring 2028")
 	require.ErrorContains(t, open("Fall 2027", "Sumer 2028"), `term 2: "Sumer 2028" is not a term`)
+}
+
+func TestAScheduleSaysWhatARequirementTakesOnTrust(t *testing.T) {
+	cat := sheettest.Catalog(t, "code\nA 1", "program,requirement,rule\nP,Core,A 1 and GONE 1")
+	layout := plantest.Lay(t, cat, `{"programs":["P"]}`, "A 1")
+	claims, err := layout.Allocate(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []string{"GONE 1"}, layout.Schedule(claims).Requirements[0].ByHand)
 }
