@@ -75,7 +75,7 @@ func readCourseTables(ctx context.Context, headers []*header, options Options) (
 func (g *gathering) unreadColumns(h *header, chosen map[int]Field) []catalog.Finding {
 	var findings []catalog.Finding
 	for column, field := range h.fields[:min(len(h.fields), maxColumns)] {
-		if _, decided := chosen[column]; decided || field != Ignored || hasOtherSense(headerWords(h.at(column))) {
+		if _, decided := chosen[column]; decided || field != Ignored || saysAny(headerWords(h.at(column)), otherRelations) {
 			continue
 		}
 		filled, naming := 0, 0

@@ -110,7 +110,10 @@ var stems = []struct {
 }{{"prereq", Prerequisites}, {"coreq", Corequisites}, {"antireq", Antirequisites}, {"offered", Offered}}
 
 // otherSenses are words that make "prerequisite" mean something else: "Prerequisite for", "Offered by".
-var otherSenses = names("for of to by at campus count number num has recommended suggested advisory last first")
+var otherSenses = append(names("at campus count number num has last first"), otherRelations...)
+
+// otherRelations mark a column whose courses are no requisites, as in "Required for".
+var otherRelations = names("for of to by recommended suggested advisory")
 
 // understand settles what each column of a catalog holds, with a person's choices last.
 func (h *header) understand(choices map[int]Field) error {
@@ -171,7 +174,7 @@ func (h *header) findByStem() {
 			words := headerWords(cell)
 			key := strings.Join(words, "")
 			if h.fields[i] == Ignored && strings.Contains(key, wanted.stem) && !strings.HasSuffix(key, "number") && !strings.HasSuffix(key, "count") &&
-				!hasOtherSense(words) && !h.mostly(i, isYesOrNo) {
+				!saysAny(words, otherSenses) && !h.mostly(i, isYesOrNo) {
 				h.fields[i] = wanted.field
 			}
 		}
@@ -182,8 +185,8 @@ func headerWords(header string) []string {
 	return strings.FieldsFunc(folded(header), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-func hasOtherSense(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(otherSenses, word) })
+func saysAny(words, wanted []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 func startsWithDigit(cell string) bool { return cell[0] >= '0' && cell[0] <= '9' }
