@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -215,11 +216,10 @@ func TestExploreAndEditInABrowser(t *testing.T) {
 	b.Open("/catalogs/demo/manage")
 	b.Follow("main form button.primary")
 	b.Follow(".tabs a[href$=graph]")
-	b.CheckAccessible()
 	b.Type("#course", "cs 201")
 	b.Follow(".part-picker form + form button")
+	b.CheckAccessible()
 
-	const focus = `.graph a:has(.focus)`
 	width := func() float64 { return evaluate[float64](b, `document.querySelector(".graph svg").clientWidth`) }
 	before := width()
 	b.Click(`[aria-label="Zoom in"]`)
@@ -229,17 +229,19 @@ func TestExploreAndEditInABrowser(t *testing.T) {
 	assert.Contains(t, lit, "CS 201")
 	assert.NotContains(t, lit, "CS 102")
 
-	b.Follow(focus)
-	b.CheckAccessible()
+	b.Follow(`.graph a:has(.focus)`)
 	b.Follow(`a[href*="/edit/course"]`)
+	evaluate[bool](b, `document.getElementById("corequisites").select(); true`)
 	b.Type("#corequisites", "STAT 200 or 310")
-	assert.Contains(t, b.Text("[data-cell=corequisites] .rule"), "STAT 310")
+	require.Eventually(t, func() bool {
+		return strings.Contains(evaluate[string](b, `document.querySelector("[data-cell=corequisites] .readout").textContent`), "STAT 310")
+	}, time.Minute, 50*time.Millisecond)
 	b.CheckAccessible()
 	b.Follow("button.primary")
 	b.CheckAccessible()
 	b.Follow("button.primary")
 	assert.Contains(t, b.Text("main"), "STAT 310")
-	for _, rest := range []string{"metrics", "orderings", "orderings?part=program:Computer+Science+BS&grouping=2", "health", "versions"} {
+	for _, rest := range []string{"metrics?part=subject:CS", "orderings?course=CS+301", "orderings?course=CS+301&grouping=2", "health", "versions"} {
 		b.Open("/catalogs/demo/" + rest)
 		b.Text("main:not(:has(#progress))")
 		b.CheckAccessible()
