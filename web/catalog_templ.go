@@ -1351,7 +1351,7 @@ func manageView(p catalogPage, uploadError string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 92, "\">Edit the settings</a></section><div class=\"with-side\"><section class=\"card stack\"><h2>Import a new version</h2><p class=\"hint\">You see what changes before it is stored. Your corrections, settings and programs carry over, and saved plans stay on the version that they were made for.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 92, "\">Edit the settings</a></section><div class=\"with-side\"><section class=\"card stack\"><h2>Import a new version</h2><p class=\"hint\">You see what changes before it is stored. Your corrections, settings and programs carry over, and saved plans stay on the version that they were made for. The file replaces courses that were edited here.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

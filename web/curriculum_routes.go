@@ -29,7 +29,7 @@ func (s *server) curriculumRoutes() []route {
 		{get, "/plans/:plan/graph", page, s.inPlanScope(s.showGraph)},
 		{get, "/plans/:plan/metrics", page, s.inPlanScope(s.showMetrics)},
 		{get, "/plans/:plan/orderings", page, s.inPlanScope(s.showOrderings)},
-		{get, "/plans/:plan/version", page, s.showVersionMove},
-		{post, "/plans/:plan/version", page, s.moveToVersion},
+		{get, "/plans/:plan/version", page, s.inPlan(s.showVersionMove)},
+		{post, "/plans/:plan/version", page, s.inPlan(s.moveToVersion)},
 	}
 }

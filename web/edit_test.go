@@ -195,12 +195,13 @@ func TestMovingAPlanToANewerVersion(t *testing.T) {
 	later := "code,credits,prerequisites,offered\nGEO 102,3,,Spring\nGEO 201,4,,\nGEO 301,4,GEO 201,Winter\n"
 	v.Post(v.Upload(catalog+"/imports", later, "program,requirement,rule\nEarth,Core,GEO 301\n").Path+"/confirm", "name", "Hill College")
 	assert.Equal(t, before, exported(), "a new version moves no plan")
+	assertSays(t, v.Get(saved), http.StatusOK, "See what changes in version 2")
 	assertSays(t, v.Get(saved+"/version"), http.StatusOK,
 		"until you replace them ART 101", "GEO 301 only runs in Winter", "The program Geology is gone", "taken out of the plan's goal")
 	assertSays(t, v.Post(saved+"/version", "revision", "7", "version", "2"), http.StatusConflict, "Move to version 2")
 
 	moved := v.Post(saved+"/version", "revision", "1", "version", "2")
-	assertSays(t, moved, http.StatusOK, "Drawing")
+	assertSays(t, moved, http.StatusOK, "ART 101 Retired", "Drawing")
 	assert.Equal(t, path.Base(saved), path.Base(moved.Path))
 	after := exported()
 	assert.Equal(t, codesOf(before), codesOf(after))
@@ -209,6 +210,7 @@ func TestMovingAPlanToANewerVersion(t *testing.T) {
 	for _, rest := range []string{"/graph", "/metrics", "/orderings", "/orderings?grouping=2"} {
 		assert.Equal(t, http.StatusOK, v.Get(saved+rest).Status, rest)
 	}
+	assertSays(t, v.Post(saved+"/edit", "revision", "2", "undo", ""), http.StatusOK, "Hill College, version 1")
 }
 
 func TestExploreAndEditInABrowser(t *testing.T) {

@@ -38,8 +38,9 @@ func planTabs(saved app.SavedPlan) []tab {
 		{Label: auditTab, Href: base + tabPaths[auditTab], Count: unmet, Tone: bad},
 		{Label: recordTab, Href: base + tabPaths[recordTab], Count: len(saved.Stored.Request.Completed)},
 		{Label: supposeTab, Href: base + tabPaths[supposeTab]},
-		{Label: "Graph", Href: base + "/graph"},
-		{Label: "Orderings", Href: base + "/orderings"},
+		graphLens.tab(base, app.GraphPart{}),
+		metricsLens.tab(base, app.GraphPart{}),
+		orderingsLens.tab(base, app.GraphPart{}),
 		{Label: shareTab, Href: sharesPath(saved.Stored.ID), Count: saved.Stored.Suggestions, Tone: warn},
 	}
 }

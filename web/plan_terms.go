@@ -39,7 +39,9 @@ type courseCard struct {
 	// Continued marks a later term of a course that runs for several.
 	Continued bool
 	// Critical marks a course that keeps the plan from being shorter.
-	Critical, Pinned  bool
+	Critical, Pinned bool
+	// Retired marks a course that the catalog has lost, or never offers.
+	Retired           bool
 	Assumes, Problems []string
 }
 
@@ -85,6 +87,7 @@ func cardsOf(view *app.PlanView) []courseCard {
 		cards[i] = courseCard{
 			Taking: t, Entry: i, Free: free[t.Code] && !t.Chosen, Assumes: assumes[t.Code],
 			Critical: slices.Contains(view.Critical, t.Code), Pinned: slices.Contains(l.Case.Pins, t.Placement),
+			Retired: !t.Custom && (t.Option == nil || l.Case.Catalog.Course(t.Course).Offered.Never),
 		}
 	}
 	for _, problem := range view.Problems {

@@ -97,15 +97,11 @@ func (s *server) inPart(handle func(echo.Context, scopePage) error) echo.Handler
 }
 
 func (s *server) inPlanScope(handle func(echo.Context, scopePage) error) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		saved, err := s.app.Plan(ctx(c), user(c), c.Param("plan"))
-		if err != nil {
-			return err
-		}
+	return s.inPlan(func(c echo.Context, saved app.SavedPlan) error {
 		p := scopePage{catalogPage: newCatalogPage(c, saved.Snapshot), Scope: app.Scope{Snapshot: saved.Snapshot, Plan: &saved}}
 		p.Links.planID = saved.Stored.ID
 		return handle(c, p)
-	}
+	})
 }
 
 func (p scopePage) through(l lens) scopePage {

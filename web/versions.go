@@ -47,13 +47,11 @@ func (s *server) copyCatalog(c echo.Context, snap *app.Snapshot) error {
 	return redirect(c, catalogPath(copied.Info.ID))
 }
 
-func (s *server) showVersionMove(c echo.Context) error { return s.renderVersionMove(c, "") }
+func (s *server) showVersionMove(c echo.Context, saved app.SavedPlan) error {
+	return s.renderVersionMove(c, saved, "")
+}
 
-func (s *server) renderVersionMove(c echo.Context, refused string) error {
-	saved, err := s.app.Plan(ctx(c), user(c), c.Param("plan"))
-	if err != nil {
-		return err
-	}
+func (s *server) renderVersionMove(c echo.Context, saved app.SavedPlan, refused string) error {
 	move, err := s.app.PreviewVersionMove(ctx(c), user(c), saved)
 	if err != nil {
 		return err
@@ -61,7 +59,7 @@ func (s *server) renderVersionMove(c echo.Context, refused string) error {
 	return show(c, versionMoveView(saved, move, refused))
 }
 
-func (s *server) moveToVersion(c echo.Context) error {
+func (s *server) moveToVersion(c echo.Context, saved app.SavedPlan) error {
 	var form struct {
 		Revision int `form:"revision"`
 		Version  int `form:"version"`
@@ -69,8 +67,8 @@ func (s *server) moveToVersion(c echo.Context) error {
 	if err := bind(c, &form); err != nil {
 		return err
 	}
-	if err := s.app.MoveToVersion(ctx(c), user(c), c.Param("plan"), form.Revision, form.Version); err != nil {
-		return showAgain(c, err, func(message string) error { return s.renderVersionMove(c, message) })
+	if err := s.app.MoveToVersion(ctx(c), user(c), saved.Stored.ID, form.Revision, form.Version); err != nil {
+		return showAgain(c, err, func(message string) error { return s.renderVersionMove(c, saved, message) })
 	}
-	return redirect(c, planPath(c.Param("plan")))
+	return redirect(c, planPath(saved.Stored.ID))
 }

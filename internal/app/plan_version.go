@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"termwise/internal/catalog/rule"
@@ -19,6 +20,14 @@ type VersionMove struct {
 	Retired []string
 	// Changes are those to the settings, and to the plan's own programs and courses.
 	Changes []Change
+}
+
+func (a *App) newerVersion(ctx context.Context, user *User, stored store.Plan) (int, error) {
+	newest, err := a.store.Catalog(ctx, stored.CatalogID)
+	if err != nil || newest.Version.ID == stored.Version || user.AccessTo(newest) < View || user.accessToPlan(stored) < Edit {
+		return 0, lookupError(err, "catalog")
+	}
+	return newest.Version.Number, nil
 }
 
 // PreviewVersionMove works out the move of a plan that the user has loaded, and stores nothing.
@@ -68,7 +77,7 @@ func (a *App) MoveToVersion(ctx context.Context, user *User, id string, revision
 		if carried.Refusal != "" {
 			return &Error{Invalid, carried.Refusal}
 		}
-		saved.Version, saved.Document = to.Version.ID, carried.document
+		saved.Version, saved.Document, saved.Change = to.Version.ID, carried.document, fmt.Sprintf("Move to version %d", number)
 		return nil
 	})
 }

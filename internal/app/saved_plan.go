@@ -76,6 +76,8 @@ func (a *App) addNamedPlan(ctx context.Context, user *User, version store.Versio
 type SavedPlan struct {
 	Stored store.Plan
 	*PlanView
+	// Newer is the number of a later version that the user could move the plan to, or 0.
+	Newer int
 }
 
 // Export is the plan's schedule, with all that [App.ImportPlan] needs to restore it.
@@ -95,8 +97,12 @@ func (a *App) Plan(ctx context.Context, user *User, id string) (SavedPlan, error
 	if err != nil {
 		return SavedPlan{}, err
 	}
-	view, err := a.viewPlan(ctx, snap, stored.Document)
-	return SavedPlan{stored, view}, err
+	saved := SavedPlan{Stored: stored}
+	if saved.Newer, err = a.newerVersion(ctx, user, stored); err != nil {
+		return saved, err
+	}
+	saved.PlanView, err = a.viewPlan(ctx, snap, stored.Document)
+	return saved, err
 }
 
 // PlanRequest is what a plan was asked to do.

@@ -126,7 +126,7 @@ func (a *App) SharedPlan(ctx context.Context, user *User, shareID string) (Share
 		return SharedPlan{}, err
 	}
 	view.GradesHidden = o.gradesHidden
-	shared := SharedPlan{SavedPlan: SavedPlan{o.plan, view}, Owner: o.owner.Owner}
+	shared := SharedPlan{SavedPlan: SavedPlan{Stored: o.plan, PlanView: view}, Owner: o.owner.Owner}
 	shared.Share = store.Share{ID: shareID, Advise: o.share.Advise, Grades: o.share.Grades}
 	if !o.share.Advise {
 		return shared, nil
