@@ -1,12 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
 	"time"
-
-	"github.com/mattn/go-sqlite3"
 
 	"termwise/internal/catalog"
 	"termwise/internal/sheet"
@@ -85,7 +84,7 @@ func (s *Store) Contents(ctx context.Context, version VersionID) (catalog.Conten
 	return only(list(ctx, s, func(rows *sql.Rows, c *catalog.Contents) error {
 		c.Courses, c.Programs = courses, programs
 		return rows.Scan(asJSON(&c.Settings), asJSON(&c.Findings))
-	}, `SELECT settings, findings FROM versions WHERE id = ?`, version))
+	}, `SELECT settings, findings FROM versions WHERE id = ? AND number IS NOT NULL`, version))
 }
 
 // Reading loads how a version was read.
@@ -96,14 +95,24 @@ func (s *Store) Reading(ctx context.Context, version VersionID) (Reading, error)
 
 // DeleteCatalog removes a catalog with one owner's plans on it. The error is [ErrInUse] where someone else has one.
 func (s *Store) DeleteCatalog(ctx context.Context, owner OwnerID, id string) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	err := s.write(ctx, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM plans WHERE owner_id = ? AND version_id IN (SELECT id FROM versions WHERE catalog_id = ?)`, owner, id)
 		if err != nil {
 			return err
 		}
-		if _, err = tx.ExecContext(ctx, `DELETE FROM catalogs WHERE id = ?`, id); violates(err, sqlite3.ErrConstraintForeignKey) {
-			return ErrInUse
+		var used bool
+		err = tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM versions v JOIN plans p ON p.version_id = v.id WHERE v.catalog_id = ?)`, id).Scan(&used)
+		if err != nil || used {
+			return cmp.Or(err, ErrInUse)
 		}
+		_, err = tx.ExecContext(ctx, `UPDATE versions SET number = NULL, written_at = 0 WHERE catalog_id = ?`, id)
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	if err := s.removeDiscarded(context.WithoutCancel(ctx)); !Unwritable(err) {
+		return err
+	}
+	return nil // it is out of everyone's sight, and the next import finishes the removal
 }

@@ -78,21 +78,6 @@ func (s *Store) beginDraft(ctx context.Context, draft Draft) (version VersionID,
 	return version, err
 }
 
-// dropDrafts removes the drafts that meet a condition, and any catalog that this leaves with no version.
-func (s *Store) dropDrafts(ctx context.Context, condition string, arg any) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
-		result, err := tx.ExecContext(ctx, `DELETE FROM versions WHERE number IS NULL AND `+condition, arg)
-		if err != nil {
-			return err
-		}
-		if dropped, err := result.RowsAffected(); err != nil || dropped == 0 {
-			return err
-		}
-		_, err = tx.ExecContext(ctx, `DELETE FROM catalogs WHERE id NOT IN (SELECT catalog_id FROM versions)`)
-		return err
-	})
-}
-
 // run is courses with consecutive ids on consecutive rows.
 type run struct{ firstCourse, lastCourse, firstRow int64 }
 
@@ -157,9 +142,11 @@ func (s *Store) publishedCourses(ctx context.Context, catalogID string) (map[dig
 // insertCourses stores the rows that have no id yet, and gives them one.
 func insertCourses(ctx context.Context, tx *sql.Tx, version VersionID, rows []courseRow) error {
 	var lastID int64
-	err := tx.QueryRowContext(ctx, `UPDATE versions SET written_at = unixepoch() WHERE id = ?
+	err := tx.QueryRowContext(ctx, `UPDATE versions SET written_at = unixepoch() WHERE id = ? AND written_at > 0
 		RETURNING (SELECT coalesce(max(id), 0) FROM courses)`, version).Scan(&lastID)
-	if err != nil {
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrStale // the draft was discarded
+	} else if err != nil {
 		return err
 	}
 	var courses, prerequisites []any
@@ -205,7 +192,7 @@ func insertRows(ctx context.Context, tx *sql.Tx, insert string, values []any) er
 func publish(ctx context.Context, tx *sql.Tx, draft Draft, version VersionID, runs []run) error {
 	c := draft.Catalog
 	err := tx.QueryRowContext(ctx, `UPDATE versions SET number = ?1 + 1, written_at = unixepoch()
-		WHERE id = ?2 AND ?1 = (SELECT coalesce(max(number), 0) FROM versions WHERE catalog_id = ?3) RETURNING id`,
+		WHERE id = ?2 AND written_at > 0 AND ?1 = (SELECT coalesce(max(number), 0) FROM versions WHERE catalog_id = ?3) RETURNING id`,
 		c.Version.Number, version, c.ID).Scan(&version)
 	if errors.Is(err, sql.ErrNoRows) {
 		return ErrStale
