@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"termwise/internal/app"
 	"termwise/internal/catalog"
@@ -36,7 +37,7 @@ var roles = map[string]func(ctx context.Context, args []string) error{"nats-serv
 
 func main() {
 	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	var err error
 	if role, ok := roles[flag.Arg(0)]; ok {
 		err = role(ctx, flag.Args()[1:])
