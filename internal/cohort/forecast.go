@@ -170,7 +170,7 @@ func (r *runner) submit(ctx context.Context, s *student) error {
 	}
 	if s.fault != nil {
 		r.count(s, Outcome{Reason: s.fault.Error()})
-		return nil
+		return nil //nolint:nilerr // a student's fault is theirs alone
 	}
 	return submitPlan(ctx, r.run, s.task, func(outcome Outcome) error {
 		if r.Verify && outcome.planned() {
