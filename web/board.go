@@ -18,6 +18,8 @@ const (
 	fixedProblems = 4
 	// foundCourses is how many courses a search on a plan's page lists.
 	foundCourses = 20
+	// shortProof is the length past which the reason for a plan's length is folded away.
+	shortProof = 160
 )
 
 // boardPage is the board, with at most one of a card, a term and the search open beside it.
@@ -53,7 +55,21 @@ func (s *server) searchBeside(c echo.Context, p workPage, suggested []catalog.ID
 		return courseSearch{Courses: suggested, Total: len(suggested)}, nil
 	}
 	matches, err := s.app.Search(ctx(c), user(c), p.Snapshot, app.Filter{Text: text})
-	return courseSearch{text, matches.Nearest, first(matches.Courses, foundCourses), len(matches.Courses)}, err
+	// After a course that is named outright come those in the student's own subjects.
+	cat, subjects := p.Snapshot.Catalog, map[string]bool{}
+	for _, id := range p.Layout.Courses() {
+		subjects[cat.Course(id).Subject()] = true
+	}
+	named, isCode := cat.Lookup(text)
+	var near, far []catalog.ID
+	for _, id := range matches.Courses {
+		if isCode && id == named || subjects[cat.Course(id).Subject()] {
+			near = append(near, id)
+		} else {
+			far = append(far, id)
+		}
+	}
+	return courseSearch{text, matches.Nearest, first(append(near, far...), foundCourses), len(matches.Courses)}, err
 }
 
 func (s *server) renderBoard(c echo.Context, work workPage) (err error) {
@@ -137,13 +153,10 @@ func (p boardPage) spareTerms(year []termColumn) (names []string) {
 
 // fit is the class of a term while a card is open.
 func (p boardPage) fit(term int) string {
-	switch {
-	case p.Card == nil || term >= len(p.Card.Fits) || term == p.Card.Term:
+	if p.Card == nil || term >= len(p.Card.Fits) || term == p.Card.Term {
 		return ""
-	case p.Card.Fits[term]:
-		return "fits"
 	}
-	return "unfit"
+	return string(p.Card.Fits[term])
 }
 
 // relation is the class of a card while one is open.
@@ -162,12 +175,12 @@ func (p boardPage) relation(entry int) string {
 
 // tight reports whether a card, other than in the last term, cannot be put off without delaying the finish.
 func (p boardPage) tight(card courseCard) bool {
-	return p.Slack != nil && p.Slack[card.Entry] == 0 && !card.Pinned && card.Last < len(p.Layout.Loads)-1
+	return p.Slack != nil && p.Slack[card.Entry] == 0 && !card.Pinned && !card.Free && card.Last < len(p.Layout.Loads)-1
 }
 
 func (p boardPage) slackWords(card courseCard) string {
 	switch {
-	case p.Slack == nil:
+	case p.Slack == nil || card.Free:
 		return ""
 	case card.Pinned:
 		return "It is pinned, so planning and repairs leave it in this term."

@@ -52,6 +52,9 @@ func (c courseCard) tone() tone {
 	return toneIf(len(c.Assumes), warn)
 }
 
+// isSlot reports whether the card holds a place for a course that is yet to be chosen.
+func (c courseCard) isSlot() bool { return c.Free || c.Custom }
+
 func (c courseCard) heading() string {
 	if c.Free {
 		return "Free elective"
@@ -65,7 +68,7 @@ func (c courseCard) subtitle() string {
 		return "Such as " + cmp.Or(c.Title, c.Code)
 	case c.Continued:
 		return c.Title + " (continued)"
-	case c.Code == "":
+	case c.Custom && c.Code == "":
 		return "Your own entry"
 	}
 	return c.Title

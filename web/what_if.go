@@ -115,7 +115,9 @@ func costWords(c app.Comparison) string {
 	} else if more < 0 {
 		words = "You take " + (-more).Words() + " fewer."
 	}
-	if c.Sides[0].Credits > 0 {
+	if c.Sides[0].Credits > 0 && c.Carried == c.Sides[0].Credits {
+		words += " Every course carries over."
+	} else if c.Sides[0].Credits > 0 {
 		words += " " + c.Carried.String() + " of " + c.Sides[0].Credits.Words() + " carry over."
 	}
 	return words
@@ -126,6 +128,8 @@ func differenceOf(course app.ComparedCourse, side int) (tone, string) {
 	switch {
 	case course.Failed:
 		return bad, "failed"
+	case course.Only && course.Again:
+		return warn, "again"
 	case course.Only:
 		return [...]tone{warn, good}[side], [...]string{"dropped", "new"}[side]
 	case course.OtherTerm != "":

@@ -2,9 +2,12 @@ package app
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"time"
 
 	"termwise/internal/catalog"
+	"termwise/internal/catalog/credit"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
 )
@@ -25,10 +28,44 @@ func (a *App) Fixes(ctx context.Context, view *PlanView, problems []int) (map[in
 	})
 }
 
+// Fit is how a card would fare in a term.
+type Fit string
+
+// The fits.
+const (
+	Fits  Fit = "fits"
+	Full  Fit = "full" // it would fit, if the term had room
+	Unfit Fit = "unfit"
+)
+
+func fitsOf(l *plan.Layout, entry int) ([]Fit, error) {
+	roomy := l.Case.Request
+	roomy.MaxCredits, roomy.MaxCourses, roomy.TermCredits = new(credit.Max), 0, maps.Clone(roomy.TermCredits)
+	for name, most := range roomy.TermCredits {
+		if most > 0 {
+			roomy.TermCredits[name] = credit.Max
+		}
+	}
+	student, err := plan.NewDraftCase(l.Case.Catalog, roomy, time.Time{}) // a case's request has its start
+	if err != nil {
+		return nil, err
+	}
+	asItIs, withRoom := planner.Fits(l, entry), planner.Fits(student.Lay(l.Entries()), entry)
+	fits := slices.Repeat([]Fit{Unfit}, len(asItIs))
+	for term := range fits {
+		if asItIs[term] {
+			fits[term] = Fits
+		} else if withRoom[term] {
+			fits[term] = Full
+		}
+	}
+	return fits, nil
+}
+
 // Lifted is what the board shows while a card is picked up.
 type Lifted struct {
-	// Fits says, by term, whether the card could go there.
-	Fits []bool `json:"fits"`
+	// Fits says, by term, how the card would fare there.
+	Fits []Fit `json:"fits"`
 	// Needs are the entries that its requisites name, and Unlocks those whose requisites name it.
 	Needs   []int `json:"needs"`
 	Unlocks []int `json:"unlocks"`
@@ -41,9 +78,10 @@ func (a *App) Lift(ctx context.Context, view *PlanView, entry int) (Lifted, erro
 		return Lifted{}, errNoCard
 	}
 	return promptly(ctx, a, "lift card", func(context.Context) (Lifted, error) {
-		lifted, id := Lifted{planner.Fits(l, entry), []int{}, []int{}}, l.Takings[entry].Course
-		if id == catalog.None {
-			return lifted, nil
+		fits, err := fitsOf(l, entry)
+		lifted, id := Lifted{fits, []int{}, []int{}}, l.Takings[entry].Course
+		if err != nil || id == catalog.None {
+			return lifted, err
 		}
 		needs, unlocks := planner.Requisites(l.Case.Catalog, id), view.Snapshot.Report.Unlocks(id)
 		for i, t := range l.Takings {

@@ -45,7 +45,8 @@ type ComparedCell struct {
 type ComparedCourse struct {
 	Code, Title string
 	Credits     credit.Amount
-	Failed      bool
+	// Failed marks an attempt that earned nothing, and Again a later one at the same course.
+	Failed, Again bool
 	// Only marks a course that the other plan lacks. Otherwise OtherTerm is where that has it, if not here.
 	Only      bool
 	OtherTerm string
@@ -105,7 +106,9 @@ func termsOf(sides [2]Side, lists [2][]dated) []catalog.Term {
 
 // datedFrom lists what the plan holds from a term on, with the completed courses that fall there.
 func (v *PlanView) datedFrom(from catalog.Term) (list []dated) {
+	failed := map[string]bool{}
 	for _, row := range v.Record() {
+		failed[rule.Key(row.Code)] = !row.Passed
 		if term, err := v.Snapshot.Catalog.Settings.ParseTerm(row.Term); err == nil && term.Compare(from) >= 0 {
 			course := ComparedCourse{Code: row.Code, Title: row.Title, Failed: !row.Passed}
 			if row.Credits != nil {
@@ -116,14 +119,12 @@ func (v *PlanView) datedFrom(from catalog.Term) (list []dated) {
 	}
 	for _, i := range v.Layout.Order() {
 		t := &v.Layout.Takings[i]
-		course := ComparedCourse{Code: t.Name(), Credits: t.Credits}
+		course := ComparedCourse{Code: t.Name(), Again: failed[rule.Key(t.Name())]}
 		if t.Code != "" {
 			course.Title = t.Title
 		}
-		list = append(list, dated{course, v.Layout.Case.Calendar.Term(t.Term)})
-		for term := t.Term + 1; term <= t.Last; term++ {
+		for term := t.Term; term <= t.Last; term++ {
 			course.Credits = t.LoadIn(term)
-			list[len(list)-(term-t.Term)].Credits -= course.Credits
 			list = append(list, dated{course, v.Layout.Case.Calendar.Term(term)})
 		}
 	}
@@ -152,7 +153,7 @@ func pairUp(left, right []dated, settings catalog.Settings) (carried credit.Amou
 			if l.Only, r.Only = false, false; !sameTerm {
 				l.OtherTerm, r.OtherTerm = settings.TermName(r.term), settings.TermName(l.term)
 			}
-			if !l.Failed && !r.Failed {
+			if !l.Failed {
 				carried += l.Credits
 			}
 		}

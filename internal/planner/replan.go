@@ -26,15 +26,19 @@ func Replan(ctx context.Context, cat *catalog.Catalog, draft Draft, allowed plan
 		}
 	}
 	best := solve.Solve(ctx, r.search, options.Search)
-	if best.Status.HasPlan() {
+	if best.Status.HasPlan() && len(draft.Entries) > 0 {
 		options.Search.AtMost = map[plan.Measure]int64{
 			plan.Assumptions: int64(max(best.Totals.Assumptions, allowed.Assumptions)),
 			plan.Terms:       int64(max(best.Totals.Terms, allowed.Terms)),
 			plan.Credits:     int64(max(best.Totals.Credits, allowed.Credits)),
 		}
+		// An even load gives way to fewer changes, unless the student has put it ahead of another measure.
+		if measures := r.search.Minimize; slices.Contains(measures[:len(measures)-1], plan.Peak) {
+			options.Search.AtMost[plan.Peak] = int64(max(best.Totals.Peak, allowed.Peak))
+		}
 		timed, cancel := context.WithTimeout(ctx, nearingTime)
 		defer cancel()
-		if near := r.nearest(timed, options.Search); near.Status.HasPlan() && len(r.edits(near)) <= len(r.edits(best)) {
+		if near := r.nearest(timed, options.Search); near.Status.HasPlan() && len(r.edits(near)) < len(r.edits(best)) {
 			near.Status = best.Status
 			best = near
 		}

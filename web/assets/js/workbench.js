@@ -121,7 +121,7 @@
    * @type {{card: HTMLElement, from: HTMLElement, over: HTMLElement | null, ghost?: HTMLElement} | null}
    */
   let held = null;
-  const marks = ["fits", "unfit", "over", "needed", "unlocked", "lifted"];
+  const marks = ["fits", "full", "unfit", "over", "needed", "unlocked", "lifted"];
   const clearMarks = () => bench?.querySelectorAll(".term, .entry").forEach((marked) => marked.classList.remove(...marks));
 
   /** @param {HTMLElement} card */
@@ -131,10 +131,10 @@
     loading.abort();
     clearMarks();
     card.parentElement?.classList.add("lifted");
-    /** @type {{fits: boolean[], needs: number[], unlocks: number[]} | null} */
+    /** @type {{fits: string[], needs: number[], unlocks: number[]} | null} */
     const lifted = await fetch(`${bench?.dataset.plan}/fits?card=${card.dataset.card}`).then((response) => response.json()).catch(() => null);
     if (held !== mine || !lifted) return;
-    lifted.fits.forEach((fits, term) => byId(`term-${term}`) === from || byId(`term-${term}`)?.classList.add(fits ? "fits" : "unfit"));
+    lifted.fits.forEach((fit, term) => byId(`term-${term}`) === from || byId(`term-${term}`)?.classList.add(fit));
     lifted.needs.forEach((entry) => byId(`card-${entry}`)?.parentElement?.classList.add("needed"));
     lifted.unlocks.forEach((entry) => byId(`card-${entry}`)?.parentElement?.classList.add("unlocked"));
   };
@@ -216,6 +216,7 @@
   // It must be listening before the touch begins, or the browser scrolls without asking.
   bench?.addEventListener("touchmove", (event) => held && event.cancelable && event.preventDefault(), { passive: false });
 
+  const fitWords = { fits: ": it fits.", full: ": it would fit, but the term is full.", unfit: ": it does not fit." };
   /** @type {Record<string, number>} */
   const arrows = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
   /** @param {KeyboardEvent} event @returns {boolean} whether the key meant something */
@@ -225,7 +226,7 @@
       if (!next) return true;
       hover(next);
       next.scrollIntoView({ block: "nearest" });
-      announce(next.querySelector("h3")?.textContent + (next.matches(".fits") ? ": it fits." : next.matches(".unfit") ? ": it does not fit." : ""));
+      announce(next.querySelector("h3")?.textContent + (Object.entries(fitWords).find(([fit]) => next.classList.contains(fit))?.[1] ?? ""));
     } else if ([" ", "Enter", "Escape"].includes(event.key)) {
       putDown(event.key !== "Escape");
     } else {
