@@ -460,7 +460,7 @@ func usageCard(used, quota store.Usage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = usageBar("Size of all versions and cohorts and cohorts", int((used.Bytes+1<<20-1)>>20), int(quota.Bytes>>20), " MiB").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = usageBar("Size of all versions and cohorts", int((used.Bytes+1<<20-1)>>20), int(quota.Bytes>>20), " MiB").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -202,6 +202,10 @@ func TestStaffPublishCatalogs(t *testing.T) {
 	assertSays(t, colleague.Get("/account"), http.StatusOK, "Retired catalogs Our College")
 	assert.Equal(t, http.StatusOK, student.Get(saved).Status)
 	student.Post(saved + "/delete")
+	planner := site.Member(t, "planner", store.Staff)
+	forecast := planner.PostFiles(catalog+"/demand", "students.csv", "id,goal\ns1,GEO 301\n").Path
+	assertSays(t, colleague.Post(catalog+"/delete"), http.StatusConflict, "cohorts")
+	planner.Post(forecast + "/delete")
 	colleague.Post(catalog + "/delete")
 	assert.Equal(t, http.StatusNotFound, student.Get(catalog).Status)
 }

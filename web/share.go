@@ -82,7 +82,7 @@ func (s *server) addShare(c echo.Context) error {
 }
 
 func (s *server) revokeShare(c echo.Context) error {
-	if err := s.app.RevokeShare(ctx(c), user(c), c.Param("plan"), c.Param("share")); err != nil {
+	if err := s.app.RevokeShare(ctx(c), user(c), c.Param("plan"), c.Param("share"), c.FormValue("remove") != ""); err != nil {
 		return err
 	}
 	return redirect(c, sharesPath(c.Param("plan")))

@@ -243,7 +243,7 @@ func threadCard(p sharesPage, t app.Thread, key string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if t.Revoked {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<button class=\"button compact danger\">Remove, with its comments</button>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<button class=\"button compact danger\" name=\"remove\" value=\"true\">Remove, with its comments</button>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -188,5 +188,6 @@ func TestCommentsBelongToTheirAuthorAndThePlansOwner(t *testing.T) {
 
 	assertSays(t, owner.Post(thread+"/revoke"), http.StatusOK, "Revoked", "I can manage")
 	assert.Equal(t, http.StatusNotFound, adviser.Post(link+"/comments", "signature", "Tutor", "body", "Too late").Status)
-	assertSays(t, owner.Post(thread+"/revoke"), http.StatusOK, "Only you can see this plan")
+	assertSays(t, owner.Post(thread+"/revoke"), http.StatusOK, "I can manage") // as after a double click
+	assertSays(t, owner.Post(thread+"/revoke", "remove", "true"), http.StatusOK, "Only you can see this plan")
 }

@@ -789,7 +789,7 @@ func workingCopyNotice(p store.Plan) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<div class=\"spread\"><p class=\"small\">This is your own copy of a shared plan. Its owner sees nothing until you send it.</p><a class=\"button primary compact\" href=\"")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<div class=\"spread\"><p class=\"small\">This is your own copy of a shared plan, checked without any grades that were not shared. Its owner sees nothing until you send it.</p><a class=\"button primary compact\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

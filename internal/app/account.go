@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"termwise/internal/sched"
 	"termwise/internal/sheet"
 	"termwise/internal/store"
 )
@@ -90,7 +91,8 @@ func (a *App) DeleteAccount(ctx context.Context, user *User, password string) er
 const personalDataNote = `All that this Termwise server stores about you.
 
 records/   every stored row, a file for each table and a JSON object on each line.
-           Times are Unix seconds. Passwords and tokens are stored only as hashes, which are left out.
+           Times are Unix seconds, and files are in hexadecimal.
+           Passwords and tokens are stored only as hashes, which are left out.
 catalogs/  the newest version of each of your catalogs, as a workbook that can be imported again.
 `
 
@@ -101,6 +103,14 @@ func (a *App) WritePersonalData(ctx context.Context, user *User, w io.Writer) er
 			return tooMany("downloads of your data", wait)
 		}
 	}
+	_, err := runJob(ctx, a, user, "write personal data", func(ctx context.Context) (_ struct{}, err error) {
+		sched.Block(ctx, func() { err = a.writePersonalData(ctx, user, w) })
+		return struct{}{}, err
+	})
+	return err
+}
+
+func (a *App) writePersonalData(ctx context.Context, user *User, w io.Writer) error {
 	archive := zip.NewWriter(w)
 	create := func(name string) (io.Writer, error) {
 		return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: a.now()})

@@ -110,7 +110,7 @@ func (a *App) DeleteCatalog(ctx context.Context, user *User, id string) error {
 	}
 	err := a.store.DeleteCatalog(ctx, user.Owner, id)
 	if errors.Is(err, store.ErrInUse) {
-		return &Error{Conflict, "Other people have plans on this catalog, so it cannot be deleted. Retire it, and it leaves the list while their plans go on working."}
+		return &Error{Conflict, "Other people have plans or cohorts on this catalog, so it cannot be deleted. Retire it, and it leaves the list while their plans go on working."}
 	}
 	return err
 }

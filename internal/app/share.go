@@ -55,12 +55,12 @@ func (a *App) AddShare(ctx context.Context, user *User, share store.Share) (stri
 	return a.store.AddShare(ctx, share)
 }
 
-// RevokeShare ends a link to one of the user's plans. Done again, it removes what was said under the link.
-func (a *App) RevokeShare(ctx context.Context, user *User, planID, id string) error {
+// RevokeShare ends a link to one of the user's plans. What was said under it is kept, unless that is to go too.
+func (a *App) RevokeShare(ctx context.Context, user *User, planID, id string, withComments bool) error {
 	if _, err := a.storedPlan(ctx, user, planID, Edit); err != nil {
 		return err
 	}
-	return lookupError(a.store.RevokeShare(ctx, planID, id), "link")
+	return lookupError(a.store.RevokeShare(ctx, planID, id, withComments), "link")
 }
 
 // opened is a plan as a link shows it.

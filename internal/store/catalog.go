@@ -93,7 +93,7 @@ func (s *Store) Reading(ctx context.Context, version VersionID) (Reading, error)
 	return only(list(ctx, s, scan, `SELECT reading FROM versions WHERE id = ?`, version))
 }
 
-// DeleteCatalog removes a catalog with one owner's plans on it. The error is [ErrInUse] where someone else has one.
+// DeleteCatalog removes a catalog with one owner's plans on it. The error is [ErrInUse] where someone else has a plan or a cohort on it.
 func (s *Store) DeleteCatalog(ctx context.Context, owner OwnerID, id string) error {
 	err := s.write(ctx, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM plans WHERE owner_id = ? AND version_id IN (SELECT id FROM versions WHERE catalog_id = ?)`, owner, id)
@@ -101,7 +101,8 @@ func (s *Store) DeleteCatalog(ctx context.Context, owner OwnerID, id string) err
 			return err
 		}
 		var used bool
-		err = tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM versions v JOIN plans p ON p.version_id = v.id WHERE v.catalog_id = ?)`, id).Scan(&used)
+		err = tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM versions v JOIN plans p ON p.version_id = v.id WHERE v.catalog_id = ?1)
+			OR EXISTS (SELECT 1 FROM versions v JOIN cohorts c ON c.version_id = v.id WHERE v.catalog_id = ?1 AND c.owner_id != ?2)`, id, owner).Scan(&used)
 		if err != nil || used {
 			return cmp.Or(err, ErrInUse)
 		}

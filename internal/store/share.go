@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"time"
 )
 
@@ -42,18 +41,16 @@ func (s *Store) Shares(ctx context.Context, planID string) ([]Share, error) {
 	return list(ctx, s, scanShare, selectShares+`WHERE plan_id = ? ORDER BY revoked, rowid DESC`, planID)
 }
 
-// RevokeShare ends a plan's link. One with comments is kept for them, until it is revoked again.
-func (s *Store) RevokeShare(ctx context.Context, planID, id string) error {
+// RevokeShare ends a plan's link. One with comments is kept for them, unless they are to go too.
+func (s *Store) RevokeShare(ctx context.Context, planID, id string, withComments bool) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `UPDATE working_copies SET share_id = NULL
-			WHERE share_id = (SELECT id FROM shares WHERE id = ? AND plan_id = ?)`, id, planID); err != nil {
+		if err := affected(tx.ExecContext(ctx, `UPDATE shares SET revoked = 1 WHERE id = ? AND plan_id = ?`, id, planID)); err != nil {
 			return err
 		}
-		err := affected(tx.ExecContext(ctx, `UPDATE shares SET revoked = 1
-			WHERE id = ?1 AND plan_id = ?2 AND NOT revoked AND EXISTS (SELECT 1 FROM comments WHERE share_id = ?1)`, id, planID))
-		if errors.Is(err, ErrNotFound) {
-			return affected(tx.ExecContext(ctx, `DELETE FROM shares WHERE id = ? AND plan_id = ?`, id, planID))
+		if _, err := tx.ExecContext(ctx, `UPDATE working_copies SET share_id = NULL WHERE share_id = ?`, id); err != nil {
+			return err
 		}
+		_, err := tx.ExecContext(ctx, `DELETE FROM shares WHERE id = ?1 AND (?2 OR NOT EXISTS (SELECT 1 FROM comments WHERE share_id = ?1))`, id, withComments)
 		return err
 	})
 }
