@@ -20,8 +20,8 @@ type editor struct {
 	// Error says why the form was refused. The rest add to it, where they are set.
 	Error string
 	Field sheet.Field
-	Clash *app.Clash
-	Loop  *app.Loop
+	Clash *app.ClashError
+	Loop  *app.LoopError
 }
 
 // editing loads the catalog that the path names, for someone who may change it.
@@ -65,11 +65,11 @@ func formOf(e editor, edit app.CatalogEdit) templ.Component {
 func (e editor) refuse(c echo.Context, err error, form func(editor) templ.Component) error {
 	return showAgain(c, err, func(message string) error {
 		e.Error = message
-		e.Loop, _ = errors.AsType[*app.Loop](err)
+		e.Loop, _ = errors.AsType[*app.LoopError](err)
 		if cell, ok := errors.AsType[*sheet.Error](err); ok {
 			e.Field, e.Error = sheet.Field(cell.Column), sentence(cell.Cause)
 		}
-		if e.Clash, _ = errors.AsType[*app.Clash](err); e.Clash != nil {
+		if e.Clash, _ = errors.AsType[*app.ClashError](err); e.Clash != nil {
 			e.Seen = e.Clash.Newest // they have now been shown it
 		}
 		return show(c, form(e))

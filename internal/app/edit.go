@@ -20,31 +20,31 @@ type CatalogEdit interface {
 	overwrites(others Difference) []Change
 }
 
-// Clash is the error for an edit of something that was changed since the editor saw it.
-type Clash struct {
+// ClashError is the error for an edit of something that was changed since the editor saw it.
+type ClashError struct {
 	// Theirs is what was changed, up to the version with the number Newest.
 	Theirs []Change
 	Newest int
 }
 
-func (c *Clash) Error() string { return c.Unwrap().Error() }
+func (c *ClashError) Error() string { return c.Unwrap().Error() }
 
 // Unwrap gives the message for users.
-func (c *Clash) Unwrap() error {
+func (c *ClashError) Unwrap() error {
 	return &Error{Conflict, "This was changed by someone else, or in another tab, while you were editing. Nothing of yours is saved yet."}
 }
 
-// Loop is the error for an edit that would close a cycle.
-type Loop struct {
+// LoopError is the error for an edit that would close a cycle.
+type LoopError struct {
 	// Catalog is as it would have been.
 	Catalog *catalog.Catalog
 	catalog.Finding
 }
 
-func (l *Loop) Error() string { return l.Unwrap().Error() }
+func (l *LoopError) Error() string { return l.Unwrap().Error() }
 
 // Unwrap gives the message for users.
-func (l *Loop) Unwrap() error { return &Error{Invalid, "That would close a cycle. " + l.Message} }
+func (l *LoopError) Unwrap() error { return &Error{Invalid, "That would close a cycle. " + l.Message} }
 
 // ErrMovedOn says that a catalog has had another version since a proposal was made, which must then be made again.
 var ErrMovedOn = &Error{Conflict, "The catalog was changed while you were looking, so nothing was saved."}
@@ -71,7 +71,7 @@ func (a *App) CatalogToEdit(ctx context.Context, user *User, id string) (*Snapsh
 }
 
 // Propose applies an edit to a catalog's newest version, stores nothing, and starts to work out its effects. Seen is the
-// number of the version that the editor was shown. The error is a *[Clash] where the same thing has changed since.
+// number of the version that the editor was shown. The error is a *[ClashError] where the same thing has changed since.
 func (a *App) Propose(ctx context.Context, user *User, catalogID string, seen int, edit CatalogEdit) (*Job[*Proposal], error) {
 	base, err := a.CatalogToEdit(ctx, user, catalogID)
 	if err != nil {
@@ -83,7 +83,7 @@ func (a *App) Propose(ctx context.Context, user *User, catalogID string, seen in
 			return nil, err
 		}
 		if theirs := edit.overwrites(others); len(theirs) > 0 {
-			return nil, &Clash{theirs, base.Version.Number}
+			return nil, &ClashError{theirs, base.Version.Number}
 		}
 	}
 	source := base
@@ -131,7 +131,7 @@ func propose(base *Snapshot, source *Checked, reading store.Reading, edit Catalo
 	}
 	for _, finding := range p.After.Report.Findings {
 		if finding.Kind == catalog.Cycle && slices.ContainsFunc(finding.Courses, source.wasFree) {
-			return nil, &Loop{p.After.Catalog, finding}
+			return nil, &LoopError{p.After.Catalog, finding}
 		}
 		if finding.Severity != catalog.Note && !known[finding.Message] {
 			p.Findings = append(p.Findings, finding)
@@ -167,7 +167,7 @@ func (a *App) SaveProposal(ctx context.Context, user *User, p *Proposal) error {
 // Restoration brings back an earlier version as the next one.
 type Restoration struct{ Number int }
 
-func (r Restoration) apply(_ *Checked, draft *store.Draft) error {
+func (r Restoration) apply(_ *Checked, draft *store.Draft) error { //nolint:unparam // other edits can fail
 	draft.Note = fmt.Sprintf("Restored version %d", r.Number)
 	return nil
 }
