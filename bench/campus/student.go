@@ -60,23 +60,23 @@ func (s *student) browse() {
 
 // generate asks for a program or, half of the time and where there are none, for the way to one course.
 func (s *student) generate() (result string, page reply) {
-	form := url.Values{"goal": {s.Courses[s.random.IntN(len(s.Courses))].Code}}
+	form := []string{"goal", s.Courses[s.random.IntN(len(s.Courses))].Code}
 	if len(s.Programs) > 0 && s.random.IntN(2) == 0 {
-		form = url.Values{"programs": {s.Programs[s.random.IntN(len(s.Programs))].Name}}
+		form = []string{"programs", s.Programs[s.random.IntN(len(s.Programs))].Name}
 	}
-	began, started := time.Now(), s.post(submit, s.catalogPath+"/plan", form)
+	began, started := time.Now(), s.post(submit, s.catalogPath+"/plan", form...)
 	if page = s.await(started); page.ok {
 		s.tally.took(wholeSearch, time.Since(began))
 	}
-	return started.location, page
+	return started.Location(), page
 }
 
 func (s *student) generateAndSave() {
 	result, page := s.generate()
-	if !strings.Contains(string(page.body), result+"/save") {
+	if !strings.Contains(page.Text(), result+"/save") {
 		return // there is no plan for that goal, or the server was busy
 	}
-	if s.path, s.revision = s.post(submit, result+"/save", url.Values{"name": {"Mine"}}).location, 1; s.path != "" {
+	if s.path, s.revision = s.post(submit, result+"/save", "name", "Mine").Location(), 1; s.path != "" {
 		s.cards, s.termOf = s.export()
 		s.terms = slices.Max(append(slices.Collect(maps.Values(s.termOf)), 1)) + 1
 	}
@@ -85,7 +85,7 @@ func (s *student) generateAndSave() {
 // export reads the stored plan. Where a code is listed twice, listings no longer count entries, so the cards end before it.
 func (s *student) export() (cards []string, termOf map[string]int) {
 	var schedule plan.Schedule
-	if err := json.Unmarshal(s.get(browse, s.path+"/export").body, &schedule); err != nil {
+	if err := json.Unmarshal([]byte(s.get(browse, s.path+"/export").Text()), &schedule); err != nil {
 		s.tally.fault("export: %v", err)
 	}
 	termOf, counting := map[string]int{}, true
@@ -114,7 +114,7 @@ func (s *student) moveCard() {
 	entry := s.random.IntN(len(s.cards))
 	term := (s.termOf[s.cards[entry]] + 1 + s.random.IntN(s.terms-1)) % s.terms
 	edits := fmt.Sprintf(`[{"kind": "move", "entry": %d, "term": %d}]`, entry, term)
-	if s.post(move, s.path+"/edit", url.Values{"revision": {strconv.Itoa(s.revision)}, "edits": {edits}}).ok {
+	if s.post(move, s.path+"/edit", "revision", strconv.Itoa(s.revision), "edits", edits).ok {
 		s.revision++
 		s.termOf[s.cards[entry]] = term
 	}

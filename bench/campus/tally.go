@@ -9,6 +9,8 @@ import (
 	"sync"
 	"text/tabwriter"
 	"time"
+
+	"termwise/bench/rig"
 )
 
 const (
@@ -62,11 +64,7 @@ func (t *tally) fault(format string, args ...any) {
 }
 
 func (t *tally) percentile(kind action, percent int) time.Duration {
-	sorted := slices.Sorted(slices.Values(t.times[kind]))
-	if len(sorted) == 0 {
-		return 0
-	}
-	return sorted[(len(sorted)-1)*percent/100].Round(100 * time.Microsecond)
+	return rig.Percentile(t.times[kind], percent).Round(100 * time.Microsecond)
 }
 
 func (t *tally) report() (err error) {

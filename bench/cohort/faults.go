@@ -34,7 +34,7 @@ func (b *bench) faults(ctx context.Context, file cohortFile) error {
 	}
 	restart := func(p *process) error {
 		p.kill()
-		return p.start(ctx)
+		return p.Start(ctx)
 	}
 	scenarios := map[int][]fault{ // by the number of servers
 		1: {
@@ -46,7 +46,7 @@ func (b *bench) faults(ctx context.Context, file cohortFile) error {
 			}},
 		},
 		3: {{"the leading node of three", 0.3, func(f *farm, _ *process, leader string) error {
-			at := slices.IndexFunc(f.servers, func(p *process) bool { return slices.Contains(p.command, leader) })
+			at := slices.IndexFunc(f.servers, func(p *process) bool { return slices.Contains(p.Command, leader) })
 			if at < 0 {
 				return errors.New("the cluster has no leader")
 			}
@@ -77,7 +77,7 @@ func (b *bench) disturb(ctx context.Context, file cohortFile, servers int, fault
 		return err
 	}
 	submitter := b.submitter(file, "--nats", f.urls, "--wait", "1m")
-	if err := submitter.start(ctx); err != nil {
+	if err := submitter.Start(ctx); err != nil {
 		return err
 	}
 	var killed []string
@@ -85,8 +85,8 @@ func (b *bench) disturb(ctx context.Context, file cohortFile, servers int, fault
 		stored, leader := progress(ctx, js)
 		for ; float64(stored*studentsInMessage) < fault.at*float64(file.count); stored, leader = progress(ctx, js) {
 			select {
-			case <-submitter.ended:
-				return fmt.Errorf("the run ended before %s could be killed: %s", fault.name, submitter.stderr.String())
+			case <-submitter.Ended:
+				return fmt.Errorf("the run ended before %s could be killed: %s", fault.name, submitter.Stderr.String())
 			case <-time.After(10 * time.Millisecond):
 			}
 		}
@@ -102,7 +102,7 @@ func (b *bench) disturb(ctx context.Context, file cohortFile, servers int, fault
 	if !reflect.DeepEqual(got, want) {
 		return fmt.Errorf("killing %s changed the report", strings.Join(killed, ", "))
 	}
-	fmt.Printf("Killed %s: the same report for %d students, in %.1f s.\n", strings.Join(killed, ", then "), got.Students, submitter.wall.Seconds())
+	fmt.Printf("Killed %s: the same report for %d students, in %.1f s.\n", strings.Join(killed, ", then "), got.Students, submitter.Wall.Seconds())
 	return nil
 }
 

@@ -13,13 +13,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
+	"termwise/bench/rig"
 	"termwise/internal/app"
 	"termwise/internal/catalog"
 	"termwise/internal/sheet"
@@ -77,9 +77,9 @@ func measure(ctx context.Context, dirs []string) error {
 	defer os.RemoveAll(dir)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	b := &bench{dir, filepath.Join(dir, "bin", "termwise"), map[string]*generator{}}
-	if output, err := exec.CommandContext(ctx, "go", "build", "-o", b.termwise, "./cmd/web").CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, output)
+	b := &bench{dir: dir, generators: map[string]*generator{}}
+	if b.termwise, err = rig.Build(ctx, dir); err != nil {
+		return err
 	}
 	some, err := b.generate(ctx, dirs[0], *sample)
 	for _, step := range []struct {

@@ -41,9 +41,9 @@ func (b *bench) speed(ctx context.Context, dirs []string) error {
 				return err
 			}
 			fmt.Printf("%s: %d students, %d planned and verified, %d proven, %.0f a second, %s of CPU each, peak %d MiB\n",
-				filepath.Base(dir), r.Students, r.Planned, r.Proven, float64(size)/p.wall.Seconds(), each(p.cpu(), size), p.peak)
+				filepath.Base(dir), r.Students, r.Planned, r.Proven, float64(size)/p.Wall.Seconds(), each(p.CPU(), size), p.Peak)
 			if size == count {
-				all.Students, all.Proven, all.Failed, wall = all.Students+size, all.Proven+r.Proven, append(all.Failed, r.Failed...), wall+p.wall
+				all.Students, all.Proven, all.Failed, wall = all.Students+size, all.Proven+r.Proven, append(all.Failed, r.Failed...), wall+p.Wall
 			}
 		}
 	}
@@ -57,7 +57,7 @@ func (b *bench) speed(ctx context.Context, dirs []string) error {
 
 // overhead sets the whole command beside a process that reads the same files and calls the solver.
 func (b *bench) overhead(ctx context.Context, file cohortFile) error {
-	direct, queued := &process{command: []string{os.Args[0], "direct", file.dir, file.path}}, b.submitter(file)
+	direct, queued := newProcess([]string{os.Args[0], "direct", file.dir, file.path}), b.submitter(file)
 	want, err := direct.run(ctx)
 	if err != nil {
 		return err
@@ -78,8 +78,8 @@ func (b *bench) overhead(ctx context.Context, file cohortFile) error {
 	}
 	more := func(a, b time.Duration) float64 { return 100 * (a.Seconds()/b.Seconds() - 1) }
 	fmt.Printf("direct: %.1f s, %s of CPU each\nqueued: %.1f s (%+.1f%%), %s of CPU each (%+.1f%%), the same seats\n",
-		direct.wall.Seconds(), each(direct.cpu(), file.count),
-		queued.wall.Seconds(), more(queued.wall, direct.wall), each(queued.cpu(), file.count), more(queued.cpu(), direct.cpu()))
+		direct.Wall.Seconds(), each(direct.CPU(), file.count),
+		queued.Wall.Seconds(), more(queued.Wall, direct.Wall), each(queued.CPU(), file.count), more(queued.CPU(), direct.CPU()))
 	return nil
 }
 
@@ -139,14 +139,14 @@ func (b *bench) scaling(ctx context.Context, file cohortFile) error {
 		}
 		var working time.Duration
 		for _, worker := range f.workers {
-			working += worker.cpu()
+			working += worker.CPU()
 		}
 		if workers == 1 {
-			alone = p.wall
+			alone = p.Wall
 		}
 		fmt.Printf("%s: %.1f s (%.2fx). CPU for each student: workers %s, submitter %s, server %s. Peak MiB: worker %d, submitter %d, server %d\n",
-			plan.Count(workers, "worker"), p.wall.Seconds(), alone.Seconds()/p.wall.Seconds(),
-			each(working, file.count), each(p.cpu(), file.count), each(f.servers[0].cpu(), file.count), f.workers[0].peak, p.peak, f.servers[0].peak)
+			plan.Count(workers, "worker"), p.Wall.Seconds(), alone.Seconds()/p.Wall.Seconds(),
+			each(working, file.count), each(p.CPU(), file.count), each(f.servers[0].CPU(), file.count), f.workers[0].Peak, p.Peak, f.servers[0].Peak)
 	}
 	return nil
 }

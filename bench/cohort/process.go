@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,85 +15,40 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"termwise/bench/rig"
 	"termwise/internal/batch/batchtest"
 	"termwise/internal/cohort"
 )
 
-// A process is a command that can be killed and started again. It dies with its context.
-type process struct {
-	command        []string
-	env            []string
-	cmd            *exec.Cmd
-	stdout, stderr bytes.Buffer
-	ended          chan struct{}
-	wall           time.Duration
-	// peak is the most resident memory, in MiB. It stays 0 on a system with no /proc.
-	peak int
+// A process is a server, a worker or a submitter.
+type process struct{ rig.Process }
+
+func newProcess(command []string, env ...string) *process {
+	return &process{rig.Process{Command: command, Env: env}}
 }
 
-var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
-
-func (p *process) start(ctx context.Context) error {
-	p.cmd, p.ended = exec.CommandContext(ctx, p.command[0], p.command[1:]...), make(chan struct{})
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = append(os.Environ(), p.env...), &p.stdout, &p.stderr
-	began := time.Now()
-	if err := p.cmd.Start(); err != nil {
-		return err
-	}
-	waited := make(chan error)
-	go func() { waited <- p.cmd.Wait() }()
-	go func() {
-		defer close(p.ended)
-		for {
-			select {
-			case <-waited:
-				p.wall = time.Since(began)
-				return
-			case <-time.After(100 * time.Millisecond):
-				// The figure that Wait gives would start from this process's own peak.
-				status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
-				if match := highWaterMark.FindSubmatch(status); match != nil {
-					kib, _ := strconv.Atoi(string(match[1]))
-					p.peak = kib >> 10
-				}
-			}
-		}
-	}()
-	return nil
-}
-
-// kill sends SIGKILL.
-func (p *process) kill() {
-	if p.cmd != nil && p.cmd.Process != nil {
-		_ = p.cmd.Process.Kill() // it may have ended by itself
-		<-p.ended
-	}
-}
-
-func (p *process) cpu() time.Duration {
-	return p.cmd.ProcessState.UserTime() + p.cmd.ProcessState.SystemTime()
-}
+func (p *process) kill() { p.Signal(os.Kill) }
 
 // report waits for a submitter's answer.
 func (p *process) report() (r cohort.Report, err error) {
-	<-p.ended
-	if err := json.Unmarshal(p.stdout.Bytes(), &r); err != nil {
-		return r, fmt.Errorf("%s: %s: %s", p.command[1], p.cmd.ProcessState, p.stderr.String())
+	if err := p.Wait(); err != nil {
+		return r, err
 	}
-	return r, nil
+	err = json.Unmarshal(p.Stdout.Bytes(), &r)
+	return r, err
 }
 
 func (p *process) run(ctx context.Context) (cohort.Report, error) {
-	if err := p.start(ctx); err != nil {
+	if err := p.Start(ctx); err != nil {
 		return cohort.Report{}, err
 	}
 	return p.report()
 }
 
 func (b *bench) submitter(file cohortFile, flags ...string) *process {
-	return &process{env: []string{"XDG_CACHE_HOME=" + b.dir}, command: append([]string{
+	return newProcess(append([]string{
 		b.termwise, "cohort", filepath.Join(file.dir, "catalog.csv"), "--programs", filepath.Join(file.dir, "programs.csv"), "--requests", file.path, "--json",
-	}, flags...)}
+	}, flags...), "XDG_CACHE_HOME="+b.dir)
 }
 
 // A farm is some NATS servers and one-core workers.
@@ -121,17 +73,17 @@ func (b *bench) newFarm(ctx context.Context, servers, workers int) (*farm, error
 		if servers > 1 {
 			command = append(command, "--cluster_name", "bench", "--cluster", urls[servers+i], "--routes", strings.Join(urls[servers:], ","))
 		}
-		f.servers = append(f.servers, &process{command: command})
+		f.servers = append(f.servers, newProcess(command))
 	}
 	for range workers {
-		f.workers = append(f.workers, &process{command: []string{b.termwise, "worker", "--nats", f.urls}, env: []string{"GOMAXPROCS=1"}})
+		f.workers = append(f.workers, newProcess([]string{b.termwise, "worker", "--nats", f.urls}, "GOMAXPROCS=1"))
 	}
 	for _, p := range f.servers {
-		err = errors.Join(err, p.start(ctx))
+		err = errors.Join(err, p.Start(ctx))
 	}
 	time.Sleep(time.Duration(servers) * time.Second) // for the servers to find each other
 	for _, p := range f.workers {
-		err = errors.Join(err, p.start(ctx))
+		err = errors.Join(err, p.Start(ctx))
 	}
 	return f, err
 }
