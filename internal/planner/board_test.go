@@ -159,6 +159,25 @@ func TestRepairChangesTheLeast(t *testing.T) {
 	assert.Equal(t, "Internship", repaired.Draft.Entries[4].Title)
 }
 
+func TestRepairChangesNoMoreThanASearchOfEveryLength(t *testing.T) {
+	whole, compared := brief, 0
+	whole.Search.AtMost = map[plan.Measure]int64{plan.Terms: catalog.MaxTerms}
+	for seed := range uint64(100) {
+		sample := plantest.Random(t, seed)
+		draft := planner.Draft{Request: sample.Case.Request, Entries: plantest.Scatter(sample.Case, seed).Entries()}
+		want, err := planner.Repair(t.Context(), sample.Case.Catalog, draft, whole)
+		require.NoError(t, err)
+		got, err := planner.Repair(t.Context(), sample.Case.Catalog, draft, brief)
+		require.NoError(t, err)
+		if want.Status == plan.Optimal {
+			require.Equal(t, plan.Optimal, got.Status, "seed %d", seed)
+			require.Len(t, got.Changes, len(want.Changes), "seed %d", seed)
+			compared++
+		}
+	}
+	assert.Greater(t, compared, 20)
+}
+
 func TestRepairGivesAValidPlan(t *testing.T) {
 	for seed := range uint64(200) {
 		sample := plantest.Random(t, seed)

@@ -1,13 +1,16 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/credit"
 	"termwise/internal/planner/plan"
+	"termwise/internal/planner/solve"
 )
 
 // Repaired is the valid plan that is nearest to a draft.
@@ -26,7 +29,36 @@ func Repair(ctx context.Context, cat *catalog.Catalog, draft Draft, options Gene
 	if err != nil {
 		return Repaired{}, err
 	}
-	return r.outcome(ctx, r.nearest(ctx, options.Search))
+	return r.outcome(ctx, r.fewestChanges(ctx, options.Search))
+}
+
+// fewestChanges looks first among the plans that end within a year of the draft, since the solver reasons far better
+// about full terms when they are few. A longer plan is then wanted only if it changes less.
+func (r *rework) fewestChanges(ctx context.Context, options solve.Options) solve.Result {
+	if _, limited := options.AtMost[plan.Terms]; limited || r.search.Request.Terms > 0 {
+		return r.nearest(ctx, options)
+	}
+	horizon := len(r.before.Loads) + len(r.search.Calendar.Seasons)
+	short := r.nearest(ctx, limitedTo(options, plan.Terms, horizon))
+	if !short.Status.HasPlan() {
+		return r.nearest(ctx, options)
+	}
+	options.Work = cmp.Or(options.Work, probeWork)
+	longer := r.nearest(ctx, limitedTo(options, plan.Changes, short.Totals.Changes-1))
+	if longer.Status.HasPlan() {
+		return longer
+	}
+	if longer.Status != plan.Infeasible {
+		short.Status = plan.Feasible
+	}
+	return short
+}
+
+func limitedTo(options solve.Options, measure plan.Measure, most int) solve.Options {
+	limits := map[plan.Measure]int64{}
+	maps.Copy(limits, options.AtMost)
+	limits[measure], options.AtMost = int64(most), limits
+	return options
 }
 
 // withCustomCourses gives each custom entry a row, so that the solver can keep or move it, and lists every entry's row.
