@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -98,7 +99,9 @@ func (d *draft) apply(edits ...planner.Edit) error {
 	if err != nil {
 		return &Error{Invalid, err.Error()}
 	}
-	d.Entries = edited.Entries
+	if d.Entries = edited.Entries; reflect.DeepEqual(edited.Request, d.Request) {
+		return nil
+	}
 	return d.ask(edited.Request)
 }
 

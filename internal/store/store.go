@@ -51,7 +51,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	dsn := fileURI(path) + "?_busy_timeout=10000&_foreign_keys=on"
+	dsn := fileURI(path) + "?_stmt_cache_size=64&_busy_timeout=10000&_foreign_keys=on"
 	s := &Store{}
 	if s.writer, err = sql.Open("sqlite3", dsn+"&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_secure_delete=on"); err != nil {
 		return nil, err
