@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -65,7 +64,7 @@ func (c courseCard) heading() string {
 func (c courseCard) subtitle() string {
 	switch {
 	case c.Free:
-		return "Such as " + cmp.Or(c.Title, c.Code)
+		return strings.TrimSpace("Such as " + c.Code + " " + c.Title)
 	case c.Continued:
 		return c.Title + " (continued)"
 	case c.Custom && c.Code == "":
