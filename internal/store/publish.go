@@ -15,7 +15,7 @@ import (
 
 const (
 	// coursesPerTransaction keeps other writers from waiting on an import for more than a moment.
-	coursesPerTransaction = 2500
+	coursesPerTransaction = 500
 	rowsPerStatement      = 50
 	// draftLifetime is how long a draft may go unwritten before it counts as abandoned.
 	draftLifetime = time.Hour
