@@ -1,18 +1,13 @@
 package draw
 
 import (
-	_ "embed"
 	"fmt"
-	"html/template"
 	"io"
 	"math"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/width"
-
-	"termwise/internal/catalog"
 )
 
 // Path is the edge as the "d" of an SVG path.
@@ -66,36 +61,6 @@ func printable(text string) string {
 		}
 		return ' '
 	}, text)
-}
-
-//go:embed diagram.svg.tmpl
-var svgText string
-
-var svgTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("svg").Funcs(template.FuncMap{"fit": Fit, "printable": printable}).Parse(svgText))
-})
-
-// picture is what the template is given. It stands alone where it has no Link.
-type picture struct {
-	*Diagram
-	Name string
-	Link func(catalog.ID) string
-}
-
-// Href is where a node leads, or "".
-func (p picture) Href(node Node) string {
-	if p.Link == nil || node.Joint() {
-		return ""
-	}
-	return p.Link(node.Course)
-}
-
-// WriteSVG writes the diagram as a picture that stands alone.
-func (d *Diagram) WriteSVG(w io.Writer) error { return svgTemplate().Execute(w, picture{Diagram: d}) }
-
-// WriteInline writes the diagram as a part of a web page, which gives it its colours. Link gives a course's address, or "".
-func (d *Diagram) WriteInline(w io.Writer, name string, link func(catalog.ID) string) error {
-	return svgTemplate().Execute(w, picture{d, name, link})
 }
 
 // WriteDOT writes the nodes and edges for Graphviz, which then does its own layout.
