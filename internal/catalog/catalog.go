@@ -136,7 +136,7 @@ func (c *Catalog) Course(id ID) *Course { return &c.Courses[id] }
 
 // Lookup finds a course by its code, or by a cross-listed code that has no row of its own.
 func (c *Catalog) Lookup(code string) (ID, bool) {
-	if id, ok := c.ids[rule.Key(code)]; ok {
+	if id, ok := c.ids[string(rule.AppendKey(make([]byte, 0, 32), code))]; ok {
 		return id, true
 	}
 	return None, false

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"termwise/internal/catalog/credit"
 )
@@ -40,12 +41,23 @@ type Rule struct {
 
 // Key is the form in which codes are compared: upper case, with no spaces, "_" or "-".
 func Key(code string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == '`' || unicode.IsSpace(r) {
-			return -1
+	if key := AppendKey(make([]byte, 0, 32), code); string(key) != code {
+		return string(key)
+	}
+	return code
+}
+
+// AppendKey appends a code's [Key].
+func AppendKey(key []byte, code string) []byte {
+	for _, r := range code {
+		switch {
+		case 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
+			key = append(key, byte(r))
+		case r != '_' && r != '-' && r != '`' && !unicode.IsSpace(r):
+			key = utf8.AppendRune(key, unicode.ToUpper(r))
 		}
-		return unicode.ToUpper(r)
-	}, code)
+	}
+	return key
 }
 
 // Course asks for one course.

@@ -37,7 +37,7 @@ type Case struct {
 	avoided     map[courseIdentity]bool
 	conditions  map[string]bool // granted or denied, by key
 	credits     map[catalog.ID]credit.Amount
-	options     []atomic.Pointer[Option]
+	options     []atomic.Pointer[optionBlock]
 	pools       *sync.Map // of *Pool, by its text
 }
 
@@ -69,7 +69,7 @@ func NewDraftCase(cat *catalog.Catalog, request Request, today time.Time) (*Case
 	c := &Case{
 		Catalog: cat, Request: request, Calendar: calendar,
 		recordOf: map[courseIdentity][]int{},
-		options:  make([]atomic.Pointer[Option], len(cat.Courses)),
+		options:  make([]atomic.Pointer[optionBlock], len(cat.Courses)/blockSize+1),
 		pools:    new(sync.Map),
 	}
 	c.waived, c.excused, c.avoided = c.identities(request.Waived), c.identities(request.Excused), c.identities(request.Avoid)

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/credit"
@@ -55,16 +56,30 @@ func (c *Case) Runs(id catalog.ID, term int) bool {
 	return c.Catalog.Settings.Runs(c.Catalog.Course(id).Offered, c.Calendar.Term(term))
 }
 
+// Room for options is made a block at a time, as most cases look at few of a catalog's courses.
+const blockSize = 64
+
+type optionBlock [blockSize]atomic.Pointer[Option]
+
+func (c *Case) optionSlot(id catalog.ID) *atomic.Pointer[Option] {
+	block := &c.options[uint32(id)/blockSize]
+	if block.Load() == nil {
+		block.CompareAndSwap(nil, new(optionBlock))
+	}
+	return &block.Load()[uint32(id)%blockSize]
+}
+
 // Option says how a course stands for this student.
 func (c *Case) Option(id catalog.ID) *Option {
-	if c.options[id].Load() == nil {
-		c.options[id].CompareAndSwap(nil, c.newOption(id))
+	slot := c.optionSlot(id)
+	if slot.Load() == nil {
+		slot.CompareAndSwap(nil, c.newOption(id))
 	}
-	return c.options[id].Load()
+	return slot.Load()
 }
 
 // Suppose makes a course stand as the option says, to ask a related question. Call it before the case is used.
-func (c *Case) Suppose(option *Option) { c.options[option.Course].Store(option) }
+func (c *Case) Suppose(option *Option) { c.optionSlot(option.Course).Store(option) }
 
 // Worth is the Credits and Retake of a course's [Option], without the work of resolving its requisites.
 func (c *Case) Worth(id catalog.ID) (credits credit.Amount, retake bool) {
