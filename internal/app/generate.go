@@ -85,8 +85,8 @@ func explained(ctx context.Context, snap *Snapshot, result *Result, schedule pla
 	defer cancel()
 	layout := student.Lay(entries)
 	for i := 0; i < len(entries) && ctx.Err() == nil; i++ {
-		if others := planner.Alternatives(ctx, layout, i); len(others) > 0 {
-			proof.Instead[entries[i].Code] = planner.CodesOf(snap.Catalog, others[:min(len(others), mostInstead)])
+		if others := planner.FirstAlternatives(ctx, layout, i, mostInstead); len(others) > 0 {
+			proof.Instead[entries[i].Code] = planner.CodesOf(snap.Catalog, others)
 		}
 	}
 	result.Document = store.Document{Request: student.Request, Entries: entries, Proof: proof}

@@ -111,15 +111,20 @@ func (w *workbench) runsFrom(id catalog.ID, term, moreTerms int) bool {
 // Alternatives lists courses that could take an entry's place in its term, with no new problem and
 // no requirement lost. When the context ends it returns those found so far.
 func Alternatives(ctx context.Context, l *plan.Layout, entry int) []catalog.ID {
+	return FirstAlternatives(ctx, l, entry, mostAlternatives)
+}
+
+// FirstAlternatives is the start of [Alternatives], found sooner.
+func FirstAlternatives(ctx context.Context, l *plan.Layout, entry, most int) []catalog.ID {
 	claims, err := l.Allocate(ctx)
 	if err != nil {
 		return nil
 	}
 	w, term := newWorkbench(l), l.Takings[entry].Term
 	met, counted := countTrue(requirementsMet(ctx, l)), l.CountedAt(term)
-	var found []catalog.ID
+	var sure, assumed []catalog.ID
 	for _, id := range standIns(l, entry, l.Uses(claims)[entry]) {
-		if len(found) == mostAlternatives || ctx.Err() != nil {
+		if len(sure) == most || len(sure)+len(assumed) == mostAlternatives || ctx.Err() != nil {
 			break
 		}
 		if !w.openTo(id, term) || slices.Contains(l.Case.Catalog.Twins(id), l.Takings[entry].Course) {
@@ -129,13 +134,15 @@ func Alternatives(ctx context.Context, l *plan.Layout, entry int) []catalog.ID {
 			continue
 		}
 		t := w.try(Edit{Kind: EditRemove, Entry: entry}, Edit{Kind: EditAdd, Code: l.Case.Catalog.Course(id).Code, Term: term})
-		if t != nil && t.caused == 0 && countTrue(requirementsMet(ctx, t.Layout)) >= met {
-			found = append(found, id)
+		switch {
+		case t == nil || t.caused > 0 || countTrue(requirementsMet(ctx, t.Layout)) < met:
+		case l.Case.Option(id).Assumption:
+			assumed = append(assumed, id)
+		default:
+			sure = append(sure, id)
 		}
 	}
-	assumed := func(id catalog.ID) int { return countTrue([]bool{l.Case.Option(id).Assumption}) }
-	slices.SortStableFunc(found, func(a, b catalog.ID) int { return assumed(a) - assumed(b) })
-	return found
+	return append(sure, assumed[:min(len(assumed), most-len(sure))]...)
 }
 
 // standIns lists the courses worth trying: those that count for what the entry is first used for or, where it has
