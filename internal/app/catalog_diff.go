@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,6 +113,10 @@ func compareSettings(a, b *catalog.Settings) []FieldChange {
 }
 
 func compareCourses(a, b *catalog.Course) []FieldChange {
+	moved := *a
+	if moved.Row = b.Row; reflect.DeepEqual(&moved, b) {
+		return nil // most are the same, and this is quicker than printing them
+	}
 	return differing([]FieldChange{
 		{"code", a.Code, b.Code},
 		{"title", a.Title, b.Title},

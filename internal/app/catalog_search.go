@@ -33,7 +33,7 @@ type Facets struct {
 	Seasons        []catalog.Season
 }
 
-// Matches are the courses that pass a filter, the closest to its text first.
+// Matches are the courses that pass a filter, the closest to its text first. Nothing may modify them.
 type Matches struct {
 	Courses []catalog.ID
 	Facets  Facets
@@ -46,6 +46,46 @@ type Matches struct {
 type searchIndex struct {
 	Facets
 	entries []searchEntry
+	all     []catalog.ID
+	// byStem lists the courses with a word, or a key, that begins with each stem.
+	byStem map[string][]catalog.ID
+}
+
+const stemLength = 3
+
+func isLetter(b byte) bool { return 'a' <= b && b <= 'z' }
+
+// stemOf is the start of a text, where that is all letters.
+func stemOf(text string) (string, bool) {
+	for at := range stemLength {
+		if at == len(text) || !isLetter(text[at]) {
+			return "", false
+		}
+	}
+	return text[:stemLength], true
+}
+
+func (index *searchIndex) addStems(id catalog.ID, text string) {
+	for at := range len(text) {
+		if at > 0 && isLetter(text[at-1]) {
+			continue
+		}
+		if stem, ok := stemOf(text[at:]); ok {
+			if ids := index.byStem[stem]; len(ids) == 0 || ids[len(ids)-1] != id {
+				index.byStem[stem] = append(ids, id)
+			}
+		}
+	}
+}
+
+// candidates are, in order, the courses that some words could match. Only the first word says how a key begins.
+func (index *searchIndex) candidates(words []string) []catalog.ID {
+	if len(words) > 0 {
+		if stem, ok := stemOf(words[0]); ok {
+			return index.byStem[stem]
+		}
+	}
+	return index.all
 }
 
 type searchEntry struct{ key, heading, everything string }
@@ -61,13 +101,16 @@ func searchable(text string) string {
 }
 
 func newSearchIndex(cat *catalog.Catalog) *searchIndex {
-	index := &searchIndex{entries: make([]searchEntry, len(cat.Courses))}
+	index := &searchIndex{entries: make([]searchEntry, len(cat.Courses)), byStem: map[string][]catalog.ID{}}
 	subjects, tags, levels, seasons := map[string]bool{}, map[string]bool{}, map[int]bool{}, map[catalog.Season]bool{}
 	for i := range cat.Courses {
 		course := &cat.Courses[i]
 		heading := searchable(course.Code + " " + course.Title + " " + strings.Join(course.SameAs, " "))
 		everything := heading + " " + searchable(course.Description)
 		index.entries[i] = searchEntry{rule.Key(course.Code), everything[:len(heading)], everything}
+		index.all = append(index.all, catalog.ID(i))
+		index.addStems(catalog.ID(i), everything)
+		index.addStems(catalog.ID(i), searchable(index.entries[i].key))
 		subjects[course.Subject()], levels[course.Level()] = true, true
 		for _, tag := range course.Tags {
 			tags[tag] = true
@@ -112,7 +155,6 @@ func (e searchEntry) match(key string, words []string) int {
 // beginsWord reports whether typed stands in the text other than straight after a letter, so that
 // "art" does not find "earth". A number may follow a letter, as it does in "COMP1511".
 func beginsWord(text, typed string) bool {
-	isLetter := func(b byte) bool { return 'a' <= b && b <= 'z' }
 	for from := 0; ; from++ {
 		at := strings.Index(text[from:], typed)
 		if at < 0 {
@@ -132,14 +174,16 @@ func (a *App) Search(ctx context.Context, user *User, snap *Snapshot, filter Fil
 	}
 	return promptly(ctx, a, "search courses", func(context.Context) (Matches, error) {
 		index, key, words := snap.index(), rule.Key(filter.Text), strings.Fields(searchable(filter.Text))
+		if filter == (Filter{}) {
+			return Matches{Courses: index.all, Facets: index.Facets}, nil
+		}
 		words = words[:min(len(words), maxSearchWords)]
 		var ranked [noMatch][]catalog.ID
-		for i, entry := range index.entries {
-			id := catalog.ID(i)
+		for _, id := range index.candidates(words) {
 			if !filter.keeps(snap, id) {
 				continue
 			}
-			if rank := entry.match(key, words); rank != noMatch && (student == nil || student.CanStartWith(id)) {
+			if rank := index.entries[id].match(key, words); rank != noMatch && (student == nil || student.CanStartWith(id)) {
 				ranked[rank] = append(ranked[rank], id)
 			}
 		}
