@@ -111,7 +111,7 @@ linters:
             - {pkg: termwise/internal/catalog$, desc: imports point down}
             - {pkg: termwise/internal/catalog/prose, desc: imports point down}
         sql:
-          files: ["$all", "!**/internal/store/**", "!$test"]
+          files: ["$all", "!**/internal/store/**", "!**/bench/everything/bare.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: database/sql, desc: only store has SQL}

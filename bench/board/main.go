@@ -26,8 +26,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"termwise/bench/rig"
 	"termwise/internal/app"
-	"termwise/internal/catalog"
 	"termwise/internal/catalog/rule"
 	"termwise/internal/planner/plan"
 	"termwise/internal/sheet"
@@ -109,20 +109,8 @@ func publish(ctx context.Context, a *app.App, catalogFile, programsFile string) 
 	return a.Publish(ctx, app.Operator(), "Benchmark", read.Contents)
 }
 
-// sample picks up to so many courses at random from the second to the fourth layer, leaving out those that clash with any other.
-func sample(snap *app.Snapshot, count int) (courses []*rule.Rule) {
-	layers, cat := snap.Report.Layers, snap.Catalog
-	ids := slices.DeleteFunc(slices.Concat(layers[min(1, len(layers)-1):min(4, len(layers))]...), func(id catalog.ID) bool {
-		return len(cat.Excludes(id)) > 0 || cat.Course(id).Offered.Never
-	})
-	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(ids))[:min(count, len(ids))] {
-		courses = append(courses, rule.Course(cat.Course(ids[i]).Code))
-	}
-	return courses
-}
-
 func keepSearching(ctx context.Context, a *app.App, snap *app.Snapshot, ended *atomic.Int32) error {
-	courses := sample(snap, 600)
+	courses := rig.Sample(snap.Catalog, snap.Report, 600)
 	request := plan.Request{Goal: rule.Of(len(courses)/4, courses...).String()}
 	for {
 		job, err := a.Generate(app.Operator(), snap, request)
@@ -144,13 +132,8 @@ type board struct {
 }
 
 func newBoard(ctx context.Context, a *app.App, snap *app.Snapshot, site string) (*board, error) {
-	courses := sample(snap, 28)
-	request := plan.Request{Goal: rule.Of(len(courses)*3/4, courses...).String()}
-	if programs := snap.Catalog.Programs; len(programs) > 0 {
-		request = plan.Request{Programs: []string{programs[0].Name}}
-	}
 	student := &app.User{}
-	job, err := a.Generate(student, snap, request)
+	job, err := a.Generate(student, snap, rig.Degree(snap.Catalog, snap.Report))
 	if err != nil {
 		return nil, err
 	}
@@ -183,8 +166,7 @@ func (b *board) measure(ctx context.Context, name string) error {
 			times = append(times, time.Since(began))
 		}
 	}
-	slices.Sort(times)
-	at := func(percent int) float64 { return times[(len(times)-1)*percent/100].Seconds() * 1000 }
+	at := func(percent int) float64 { return rig.Percentile(times, percent).Seconds() * 1000 }
 	fmt.Printf("%-12s  median %5.1f ms   99th percentile %5.1f ms   most %5.1f ms\n", name, at(50), at(99), at(100))
 	return nil
 }
