@@ -56,7 +56,7 @@ func TestGraphMetricsOrderingsAndHealth(t *testing.T) {
 			assert.NotContains(t, page.Text(), tt.never)
 		})
 	}
-	assert.Contains(t, v.Get(catalog+"/graph").Body, `<a href="`+catalog+`/course?code=GEO&#43;301">`)
+	assert.Contains(t, v.Get(catalog+"/graph").Body, `<a href="`+catalog+`/course?code=GEO+301">`)
 }
 
 func TestTextStaysTextInGraphsAndEditors(t *testing.T) {
