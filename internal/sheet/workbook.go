@@ -3,10 +3,12 @@ package sheet
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"path"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
@@ -36,6 +38,11 @@ func workbookTables(file string, data []byte) ([]*table, error) {
 	if err != nil {
 		return nil, &Error{File: file, Cause: notWorkbook}
 	}
+	for _, part := range archive.File {
+		if isSheet, _ := path.Match("xl/worksheets/*.xml", part.Name); isSheet && !wellFormed(book, part) {
+			return nil, &Error{File: file, Cause: notWorkbook}
+		}
+	}
 	var tables []*table
 	for _, name := range book.GetSheetList() {
 		if shown, err := book.GetSheetVisible(name); err == nil && shown {
@@ -48,6 +55,21 @@ func workbookTables(file string, data []byte) ([]*table, error) {
 		return nil, &Error{File: file, Cause: notWorkbook}
 	}
 	return tables, nil
+}
+
+// wellFormed reports whether a sheet's XML can be read to its end. Excelize takes a fault in it for the end of the rows.
+func wellFormed(book *excelize.File, sheet *zip.File) bool {
+	text, err := sheet.Open()
+	if err != nil {
+		return false
+	}
+	defer text.Close()
+	decoder := xml.NewDecoder(text)
+	decoder.CharsetReader = book.CharsetReader
+	for err == nil {
+		_, err = decoder.Token()
+	}
+	return errors.Is(err, io.EOF)
 }
 
 func sheetRows(book *excelize.File, t *table) iter.Seq2[row, error] {
@@ -113,7 +135,7 @@ func writeSheet(book *excelize.File, name string, rows [][]string) error {
 		for column, cell := range cells {
 			switch {
 			case utf8.RuneCountInString(cell) > excelize.TotalCellChars:
-				return fmt.Errorf("the %s of %s is past a workbook's limit of 32,767 characters: export to CSV", rows[0][column], cells[0])
+				return &Error{Cause: fmt.Sprintf("the %s of %s is past a workbook's limit of 32,767 characters: export to CSV", rows[0][column], cells[0])}
 			case i == 0:
 				values[column] = excelize.Cell{StyleID: bold, Value: cell}
 			case cell != "":
