@@ -50,6 +50,28 @@ linters:
           deny:
             - {pkg: termwise/web, desc: only web knows of pages}
             - {pkg: github.com/labstack/echo, desc: only web knows of pages}
+        api:
+          files: ["**/web/api/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: termwise/web, desc: the pages mount the API}
+        embedded:
+          files: ["**/examples/*.go", "**/migrations/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: termwise/, desc: these hold files and nothing else}
+        helpers:
+          files: ["$all", "!$test", "!**/bench/**", "!**/webtest/**", "!**/authtest/**", "!**/batchtest/**", "!**/plantest/**", "!**/sheettest/**"]
+          list-mode: lax
+          deny:
+            - {pkg: testing, desc: only tests and benchmarks import it}
+            - {pkg: github.com/stretchr/testify, desc: only tests and benchmarks import it}
+        solve:
+          files: ["**/internal/planner/solve/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: termwise/internal/planner$, desc: imports point down}
+            - {pkg: termwise/internal/planner/draw, desc: imports point down}
         auth:
           files: ["**/internal/auth/**"]
           list-mode: lax
