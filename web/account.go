@@ -2,6 +2,7 @@ package web
 
 import (
 	"io"
+	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -73,7 +74,10 @@ func (s *server) revokeToken(c echo.Context) error {
 
 func (s *server) downloadPersonalData(c echo.Context) error {
 	keepNoCopy(c)
-	return download(c, "my termwise data", ".zip", "application/zip", func(w io.Writer) error { return s.app.WritePersonalData(ctx(c), user(c), w) })
+	return s.app.SendPersonalData(ctx(c), user(c), func(zip io.Reader) error {
+		nameDownload(c, "my termwise data", ".zip")
+		return c.Stream(http.StatusOK, "application/zip", zip)
+	})
 }
 
 func (s *server) deleteAccount(c echo.Context) error {

@@ -28,6 +28,9 @@ const (
 
 const rulesPerPage = 25
 
+// mostParts is the limit that net/http puts on a form that it reads itself.
+const mostParts = 1000
+
 // readUploads keeps the files in memory: nothing reaches the disk before the import is confirmed.
 func readUploads(c echo.Context) (map[string]app.Upload, error) {
 	parts, err := c.Request().MultipartReader()
@@ -35,7 +38,7 @@ func readUploads(c echo.Context) (map[string]app.Upload, error) {
 		return nil, unreadable(err)
 	}
 	uploads := map[string]app.Upload{}
-	for {
+	for range mostParts + 1 {
 		part, err := parts.NextPart()
 		if errors.Is(err, io.EOF) {
 			return uploads, nil
@@ -48,6 +51,7 @@ func readUploads(c echo.Context) (map[string]app.Upload, error) {
 		}
 		uploads[part.FormName()] = app.Upload{Name: part.FileName(), Data: data}
 	}
+	return nil, invalid("A form has at most %d parts.", mostParts)
 }
 
 func (s *server) startImport(c echo.Context) error {

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -127,4 +128,8 @@ func TestCatalogImportedByCommandAppearsWhileServing(t *testing.T) {
 		require.NoError(t, err)
 		assertSays(t, v.Get("/catalogs/"+snap.Info.ID), http.StatusOK, "Campus", version)
 	}
+}
+
+func TestAFormOfEndlessPartsIsRefused(t *testing.T) {
+	assertSays(t, newVisitor(t).PostFiles("/imports", slices.Repeat([]string{"field", ""}, 1001)...), http.StatusUnprocessableEntity, "at most 1000 parts")
 }

@@ -143,11 +143,15 @@ func download(c echo.Context, name, suffix, contentType string, write func(io.Wr
 	if err := write(&file); err != nil {
 		return err
 	}
+	nameDownload(c, name, suffix)
+	return c.Blob(http.StatusOK, contentType, file.Bytes())
+}
+
+func nameDownload(c echo.Context, name, suffix string) {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if len(words) == 0 {
 		words = []string{"termwise"}
 	}
 	disposition := mime.FormatMediaType("attachment", map[string]string{"filename": strings.Join(words, "-") + suffix})
 	c.Response().Header().Set(echo.HeaderContentDisposition, disposition)
-	return c.Blob(http.StatusOK, contentType, file.Bytes())
 }

@@ -1,14 +1,9 @@
 package app
 
 import (
-	"archive/zip"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 
-	"termwise/internal/sched"
-	"termwise/internal/sheet"
 	"termwise/internal/store"
 )
 
@@ -81,77 +76,10 @@ func (a *App) DeleteAccount(ctx context.Context, user *User, password string) er
 			return err
 		}
 	}
+	defer a.stopDeletedForecasts(ctx)
 	if err := a.store.DeleteOwner(ctx, user.Owner); err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	*user = User{}
-	return nil
-}
-
-const personalDataNote = `All that this Termwise server stores about you.
-
-records/   every stored row, a file for each table and a JSON object on each line.
-           Times are Unix seconds, and files are in hexadecimal.
-           Passwords and tokens are stored only as hashes, which are left out.
-catalogs/  the newest version of each of your catalogs, as a workbook that can be imported again.
-`
-
-// WritePersonalData writes a zip file of all that is stored about the user.
-func (a *App) WritePersonalData(ctx context.Context, user *User, w io.Writer) error {
-	if user.Owner != 0 {
-		if wait := a.accounts.downloads.Take(fmt.Sprint(user.Owner), a.now()); wait > 0 {
-			return tooMany("downloads of your data", wait)
-		}
-	}
-	_, err := runJob(ctx, a, user, "write personal data", func(ctx context.Context) (_ struct{}, err error) {
-		sched.Block(ctx, func() { err = a.writePersonalData(ctx, user, w) })
-		return struct{}{}, err
-	})
-	return err
-}
-
-func (a *App) writePersonalData(ctx context.Context, user *User, w io.Writer) error {
-	archive := zip.NewWriter(w)
-	create := func(name string) (io.Writer, error) {
-		return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: a.now()})
-	}
-	note, err := create("README.txt")
-	if err != nil {
-		return err
-	}
-	if _, err := io.WriteString(note, personalDataNote); err != nil {
-		return err
-	}
-	err = a.store.WritePersonalData(ctx, user.Owner, func(table string) (io.Writer, error) { return create("records/" + table + ".jsonl") })
-	if err != nil {
-		return err
-	}
-	if err := a.writeOwnCatalogs(ctx, user, create); err != nil {
-		return err
-	}
-	return archive.Close()
-}
-
-func (a *App) writeOwnCatalogs(ctx context.Context, user *User, create func(name string) (io.Writer, error)) error {
-	catalogs, err := a.Catalogs(ctx, user)
-	if err != nil {
-		return err
-	}
-	for _, info := range catalogs {
-		if info.Owner != user.Owner {
-			continue
-		}
-		contents, err := a.store.Contents(ctx, info.Version.ID)
-		if err != nil {
-			return err
-		}
-		file, err := create("catalogs/" + info.ID + ".xlsx")
-		if err != nil {
-			return err
-		}
-		if err := sheet.WriteWorkbook(file, &contents); err != nil {
-			return err
-		}
-	}
 	return nil
 }

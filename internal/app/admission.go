@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"sync"
@@ -153,21 +152,4 @@ func (m *meteredUpload) Read(into []byte) (int, error) {
 func (m *meteredUpload) Close() error {
 	m.share.release()
 	return nil
-}
-
-// runJob is a job for a caller who waits, and who cancels it by leaving.
-func runJob[T any](ctx context.Context, a *App, user *User, name string, work func(context.Context) (T, error)) (T, error) {
-	job, err := startJob(a, user, name, nil, func(ctx context.Context, _ func(int, int)) (T, error) { return work(ctx) })
-	return collect(ctx, a, job, err)
-}
-
-// collect waits for a job that has just been started, and then forgets it.
-func collect[T any](ctx context.Context, a *App, job *Job[T], refusal error) (T, error) {
-	if refusal != nil {
-		return *new(T), refusal
-	}
-	defer context.AfterFunc(ctx, job.cancel)()
-	<-job.done
-	a.jobs.remove(job.ID)
-	return job.future.Join(ctx)
 }

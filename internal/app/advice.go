@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"termwise/internal/planner/plan"
 	"termwise/internal/store"
@@ -38,7 +37,7 @@ func (a *App) Advise(ctx context.Context, user *User, shareID string, advice Adv
 	if !o.share.Advise {
 		return errViewOnly
 	}
-	comment := store.Comment{ShareID: shareID, Body: strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(advice.Body, " "), "\r\n", "\n"))}
+	comment := store.Comment{ShareID: shareID, Body: cleanText(advice.Body)}
 	if length := len([]rune(comment.Body)); length > MaxCommentLength || length == 0 && advice.WorkingCopy == "" {
 		return &Error{Invalid, fmt.Sprintf("Write a comment of 1 to %d characters.", MaxCommentLength)}
 	}
@@ -91,6 +90,9 @@ func (a *App) suggestionFrom(ctx context.Context, user *User, o opened, planID s
 		return nil, err
 	} else if len(wishes) == 0 && slices.Equal(working.Entries, o.plan.Entries) {
 		return nil, &Error{Invalid, "Your copy is the same as the plan. Change it first, or send only a comment."}
+	}
+	if err := a.checkRoom(ctx, user.Owner, store.Usage{Bytes: 1}); err != nil {
+		return nil, err
 	}
 	working.Request.Completed = nil
 	return &store.Suggestion{Request: working.Request, Entries: working.Entries, Revision: copies[at].Revision}, nil

@@ -20,11 +20,12 @@ import (
 // The bounds on what is kept in memory, in bytes.
 const (
 	snapshotMemory = 384 << 20
-	jobMemory      = 256 << 20
+	jobMemory      = 256 << 20 // for small results, and again for large ones
 )
 
 // App is the product on one database. It is safe for concurrent use.
 type App struct {
+	dir   string
 	store *store.Store
 	pool  *sched.Pool
 	now   func() time.Time
@@ -36,6 +37,7 @@ type App struct {
 	loading   singleflight.Group
 
 	jobs      *cache[string, anyJob]
+	largeJobs *cache[string, anyJob] // apart, so that one import does not push out everyone's searches, nor they it
 	jobIDs    *cache[string, string] // by what the job works out
 	admission *admission
 	running   sync.WaitGroup
@@ -52,11 +54,12 @@ func Open(ctx context.Context, dir string) (*App, error) {
 	}
 	cores := runtime.GOMAXPROCS(0)
 	a := &App{
-		store: db, now: time.Now, accounts: newAccounts(cores), forecaster: newForecaster(dir),
+		dir: dir, store: db, now: time.Now, accounts: newAccounts(cores), forecaster: newForecaster(dir),
 		// Searches leave a core free: a request needs a thread before it can ask them to yield.
 		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1)}),
 		snapshots: newCache[store.VersionID, *Checked](snapshotMemory),
 		jobs:      newCache[string, anyJob](jobMemory),
+		largeJobs: newCache[string, anyJob](jobMemory),
 		jobIDs:    newCache[string, string](jobMemory),
 		admission: newAdmission(jobsPerCore * cores),
 	}

@@ -10,9 +10,6 @@ import (
 	"termwise/internal/store"
 )
 
-// MaxNameLength is the most characters in the name of a catalog or a plan.
-const MaxNameLength = 120
-
 var errOvertaken = &Error{Conflict, "A newer version of this catalog was stored meanwhile, so this one was not. Import the file again to compare them."}
 
 // Catalogs lists the user's catalogs and the public ones, the most recently changed first.
@@ -108,23 +105,10 @@ func (a *App) DeleteCatalog(ctx context.Context, user *User, id string) error {
 	if _, err := a.catalogInfo(ctx, user, id, Edit); err != nil {
 		return err
 	}
+	defer a.stopDeletedForecasts(ctx)
 	err := a.store.DeleteCatalog(ctx, user.Owner, id)
 	if errors.Is(err, store.ErrInUse) {
 		return &Error{Conflict, "Other people have plans or cohorts on this catalog, so it cannot be deleted. Retire it, and it leaves the list while their plans go on working."}
 	}
 	return err
-}
-
-func cleanName(typed string) (string, error) {
-	name := strings.Join(strings.Fields(strings.ToValidUTF8(typed, " ")), " ")
-	if name == "" || len([]rune(name)) > MaxNameLength {
-		return "", &Error{Invalid, fmt.Sprintf("Give it a name of 1 to %d characters.", MaxNameLength)}
-	}
-	return name, nil
-}
-
-// shortName cuts a name that we suggest down to one that is allowed.
-func shortName(name string) string {
-	letters := []rune(name)
-	return string(letters[:min(len(letters), MaxNameLength)])
 }

@@ -100,7 +100,7 @@ func (e ProgramEdit) read(reader *prose.Reader) (program catalog.Program, doubts
 	}
 	named := map[string]bool{}
 	for i, typed := range e.Blocks {
-		name := cmp.Or(strings.Join(strings.Fields(strings.ToValidUTF8(typed.Name, " ")), " "), fmt.Sprintf("Requirement %d", i+1))
+		name := cmp.Or(cleanLine(typed.Name), fmt.Sprintf("Requirement %d", i+1))
 		block, err := reader.ReadRequirement(strings.ToValidUTF8(typed.Rule, " "))
 		switch {
 		case err != nil:

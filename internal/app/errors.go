@@ -71,6 +71,9 @@ func Explain(err error) *Error {
 	if stored, ok := errors.AsType[*store.RuleError](err); ok {
 		return &Error{Invalid, stored.Error()}
 	}
+	if errors.Is(err, store.ErrTooLarge) {
+		return &Error{Invalid, fmt.Sprintf("That is past the limit of %d MiB for a plan, so it was not saved.", store.MaxPlanSize>>20)}
+	}
 	if errors.Is(err, auth.ErrBusy) {
 		return &Error{Busy, "Many people are signing in just now. Try again in a few seconds."}
 	}

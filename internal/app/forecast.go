@@ -136,9 +136,7 @@ func (a *App) DeleteForecast(ctx context.Context, user *User, id string) (store.
 	if err == nil {
 		err = a.store.DeleteForecast(ctx, id)
 	}
-	if err == nil {
-		a.forecaster.cancel(id)
-	}
+	a.stopDeletedForecasts(ctx)
 	return f, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"log/slog"
+	"maps"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -32,7 +33,9 @@ var errNotUnderWay = &Error{Conflict, "This forecast was interrupted."}
 
 // forecaster runs the stored forecasts. Its queue starts with the first, so a server that has none pays nothing.
 type forecaster struct {
-	turns   chan struct{}
+	// Others take one of fewer turns first, so that guests cannot keep staff waiting.
+	turns, othersTurns chan struct{}
+
 	answers *cache[string, *Answer]
 	adding  sync.Mutex
 	log     *slog.Logger
@@ -48,13 +51,13 @@ type forecaster struct {
 
 type forecastRun struct {
 	jobState
-	cohortID string
-	err      error // set before done is closed
+	err error // set before done is closed
 }
 
 func newForecaster(dir string) *forecaster {
 	return &forecaster{
-		turns: make(chan struct{}, forecastsAtOnce), answers: newCache[string, *Answer](answerMemory), log: slog.Default(),
+		turns: make(chan struct{}, forecastsAtOnce), othersTurns: make(chan struct{}, forecastsAtOnce-1),
+		answers: newCache[string, *Answer](answerMemory), log: slog.Default(),
 		options: batch.Options{Dir: filepath.Join(dir, "queue")}, runs: map[string]*forecastRun{},
 	}
 }
@@ -109,7 +112,7 @@ func (a *App) beginForecast(forecast store.Forecast) {
 		return
 	}
 	ctx, cancel := context.WithCancel(a.lifetime)
-	run := &forecastRun{jobState: jobState{cancel: cancel, done: make(chan struct{})}, cohortID: forecast.Cohort.ID}
+	run := &forecastRun{jobState: jobState{cancel: cancel, done: make(chan struct{})}}
 	run.report(0, 0)
 	f.runs[forecast.ID] = run
 	a.running.Go(func() {
@@ -142,36 +145,68 @@ func (f *forecaster) await(ctx context.Context, id string) (Progress, error) {
 	return Progress{}, errNotUnderWay
 }
 
-// cancel stops a forecast, or all those of a cohort.
-func (f *forecaster) cancel(id string) {
+// stopDeletedForecasts follows any deletion that may have taken forecasts with it. Their students leave the queue.
+func (a *App) stopDeletedForecasts(ctx context.Context) {
+	f := a.forecaster
 	f.mu.Lock()
-	defer f.mu.Unlock()
-	for runID, run := range f.runs {
-		if runID == id || run.cohortID == id {
-			run.cancel()
-			delete(f.runs, runID)
+	runs := maps.Clone(f.runs)
+	f.mu.Unlock()
+	for id, run := range runs {
+		if _, err := a.store.Forecast(context.WithoutCancel(ctx), id); !errors.Is(err, store.ErrNotFound) {
+			continue
 		}
+		run.cancel()
+		f.mu.Lock()
+		delete(f.runs, id)
+		f.mu.Unlock()
+		a.running.Go(func() {
+			<-run.done
+			queue, err := a.openQueue(a.lifetime)
+			if err == nil {
+				err = queue.Forget(a.lifetime, runName(id))
+			}
+			if err != nil && a.lifetime.Err() == nil {
+				f.log.Error("a deleted forecast stays in the queue", "error", err)
+			}
+		})
+	}
+}
+
+func runName(forecastID string) batch.Hash { return batch.HashOf([]byte(forecastID)) }
+
+// inTurn waits for one of some turns, and holds it while it works.
+func inTurn(ctx context.Context, turns chan struct{}, work func() error) error {
+	select {
+	case turns <- struct{}{}:
+		defer func() { <-turns }()
+		return work()
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 
 // runForecast leaves results in the queue only for a forecast that may be taken up again.
 func (a *App) runForecast(ctx context.Context, forecast store.Forecast, run *forecastRun) error {
-	select {
-	case a.forecaster.turns <- struct{}{}:
-		defer func() { <-a.forecaster.turns }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	queue, err := a.openQueue(ctx)
+	owner, err := a.store.Person(ctx, forecast.Cohort.Owner)
 	if err != nil {
 		return err
 	}
-	name := batch.HashOf([]byte(forecast.ID))
-	err = a.answerForecast(ctx, forecast, run, queue, name)
-	if deleted := errors.Is(err, store.ErrNotFound) || ctx.Err() != nil && a.lifetime.Err() == nil; err == nil || deleted {
+	answer := func() error {
+		queue, err := a.openQueue(ctx)
+		if err != nil {
+			return err
+		}
+		name := runName(forecast.ID)
+		if err := a.answerForecast(ctx, forecast, run, queue, name); err != nil && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
 		return queue.Forget(a.lifetime, name)
 	}
-	return err
+	f := a.forecaster
+	if (&User{Person: owner}).IsStaff() {
+		return inTurn(ctx, f.turns, answer)
+	}
+	return inTurn(ctx, f.othersTurns, func() error { return inTurn(ctx, f.turns, answer) })
 }
 
 func studentsOf(c store.Cohort, file []byte, cat *catalog.Catalog) iter.Seq2[sheet.Student, error] {

@@ -17,7 +17,7 @@ type Outlook struct {
 	Start catalog.Term
 	// Terms is the length of the best plan found, and AtLeast the fewest that any could have.
 	Terms, AtLeast int
-	// Assumptions counts the plan's courses whose requisites rest on something that cannot be c.
+	// Assumptions counts the plan's courses whose requisites rest on something that cannot be checked.
 	Assumptions int
 	Status      plan.Status
 	// NoPlan says why there is no plan, where there is none.

@@ -15,6 +15,7 @@ const (
 	jobLifetime = 24 * time.Hour
 	// smallJob is what any job is taken to hold in memory, in bytes.
 	smallJob = 64 << 10
+	largeJob = 1 << 20
 )
 
 // Job is work that outlives the request that began it. It and its result are kept in memory only.
@@ -81,7 +82,7 @@ func startJob[T any](a *App, user *User, name string, size func(T) int, work fun
 	a.jobs.put(job.ID, job, smallJob)
 	a.running.Go(func() {
 		if value, err := job.future.Join(a.lifetime); err == nil && size != nil {
-			a.jobs.put(job.ID, job, smallJob+size(value))
+			a.keepJob(job.ID, job, smallJob+size(value))
 		}
 		cancel()
 		slot.release()
@@ -90,8 +91,20 @@ func startJob[T any](a *App, user *User, name string, size func(T) int, work fun
 	return job, nil
 }
 
+func (a *App) keepJob(id string, job anyJob, size int) {
+	if size < largeJob {
+		a.jobs.put(id, job, size)
+		return
+	}
+	a.largeJobs.put(id, job, size)
+	a.jobs.remove(id)
+}
+
 func findJob[J anyJob](a *App, user *User, id string) (J, error) {
-	found, _ := a.jobs.get(id)
+	found, small := a.jobs.get(id)
+	if !small {
+		found, _ = a.largeJobs.get(id)
+	}
 	if job, ok := found.(J); ok {
 		if state := job.state(); (state.owner == 0 || a.owns(user, state.owner)) && a.now().Sub(state.Started) < jobLifetime {
 			return job, nil
@@ -107,4 +120,22 @@ func (a *App) CancelJob(user *User, id string) error {
 		job.state().cancel()
 	}
 	return err
+}
+
+// runJob is a job for a caller who waits, and who cancels it by leaving.
+func runJob[T any](ctx context.Context, a *App, user *User, name string, work func(context.Context) (T, error)) (T, error) {
+	job, err := startJob(a, user, name, nil, func(ctx context.Context, _ func(int, int)) (T, error) { return work(ctx) })
+	return collect(ctx, a, job, err)
+}
+
+// collect waits for a job that has just been started, and then forgets it.
+func collect[T any](ctx context.Context, a *App, job *Job[T], refusal error) (T, error) {
+	if refusal != nil {
+		return *new(T), refusal
+	}
+	defer context.AfterFunc(ctx, job.cancel)()
+	<-job.done
+	a.jobs.remove(job.ID)
+	a.largeJobs.remove(job.ID)
+	return job.future.Join(ctx)
 }

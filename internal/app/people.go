@@ -64,5 +64,6 @@ func (a *App) DeletePerson(ctx context.Context, user *User, owner store.OwnerID)
 	if err := a.checkManages(ctx, user, owner); err != nil {
 		return err
 	}
+	defer a.stopDeletedForecasts(ctx)
 	return lookupError(a.store.DeleteOwner(ctx, owner), "person")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"termwise/internal/catalog/rule"
 	"termwise/internal/planner"
@@ -74,7 +73,6 @@ func (a *App) MoveToVersion(ctx context.Context, user *User, id string, revision
 		if err != nil {
 			return err
 		}
-		saved.Change = "Move to version " + strconv.Itoa(number) + " of the catalog"
 		carried := a.carry(ctx, saved.Document, from.Catalog, to.Catalog)
 		if carried.Refusal != "" {
 			return &Error{Invalid, carried.Refusal}

@@ -44,7 +44,7 @@ func (a *App) checkRoom(ctx context.Context, owner store.OwnerID, more store.Usa
 	case more.Catalogs > 0 && used.Catalogs+more.Catalogs > quota.Catalogs:
 		most = fmt.Sprintf("%d catalogs", quota.Catalogs)
 	case more.Bytes > 0 && used.Bytes+more.Bytes > quota.Bytes:
-		most = fmt.Sprintf("%d MiB of cohorts and catalogs, old versions included", quota.Bytes>>20)
+		most = fmt.Sprintf("%d MiB of cohorts, suggestions and catalogs, old versions included", quota.Bytes>>20)
 	default:
 		return nil
 	}

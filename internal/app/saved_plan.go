@@ -1,11 +1,8 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"strings"
-	"time"
 
 	"termwise/internal/planner/plan"
 	"termwise/internal/store"
@@ -38,30 +35,6 @@ func (a *App) StartPlan(ctx context.Context, user *User, snap *Snapshot, name st
 		return "", err
 	}
 	return a.addNamedPlan(ctx, user, snap.Version.ID, name, store.Document{Request: student.Request})
-}
-
-// ImportPlan stores an exported schedule as a new plan, and returns its id. The name is for one that carries none.
-func (a *App) ImportPlan(ctx context.Context, user *User, snap *Snapshot, name string, export []byte) (string, error) {
-	schedule, err := plan.ReadSchedule(export)
-	if err != nil {
-		return "", &Error{Invalid, "That is not an exported plan: " + err.Error()}
-	}
-	student, entries, err := openSchedule(snap, &schedule, a.now())
-	if err != nil {
-		return "", &Error{Invalid, "That plan does not fit " + snap.Info.Name + ": " + err.Error()}
-	}
-	document := store.Document{Request: student.Request, Entries: entries, Note: schedule.Note}
-	return a.addNamedPlan(ctx, user, snap.Version.ID, shortName(cmp.Or(strings.TrimSpace(schedule.Name), name)), document)
-}
-
-// openSchedule is [plan.Open], with only the schedule's free courses left to be shown as slots.
-func openSchedule(snap *Snapshot, schedule *plan.Schedule, today time.Time) (*plan.Case, []plan.Entry, error) {
-	student, entries, err := plan.Open(snap.Catalog, schedule, nil, today)
-	free := schedule.FreeCodes()
-	for i := range entries {
-		entries[i].Chosen = !free[entries[i].Code]
-	}
-	return student, entries, err
 }
 
 func (a *App) addNamedPlan(ctx context.Context, user *User, version store.VersionID, name string, document store.Document) (string, error) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"termwise/internal/sched"
 	"termwise/internal/store"
 )
 
@@ -182,8 +181,5 @@ func (a *App) ownCopyOf(ctx context.Context, user *User, snap *Snapshot) (*Snaps
 	if earlier, err := a.FindCatalog(ctx, user, name); err == nil && Compare(earlier.Catalog, snap.Catalog).Empty() {
 		return earlier, nil
 	}
-	return runJob(ctx, a, user, "copy catalog", func(ctx context.Context) (own *Snapshot, err error) {
-		sched.Block(ctx, func() { own, err = a.publishNew(ctx, user, name, snap.Checked) })
-		return own, err
-	})
+	return a.copyCatalog(ctx, user, snap, name)
 }

@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"reflect"
 	"regexp"
 	"slices"
 
@@ -42,7 +41,7 @@ func withoutGrades(cat *catalog.Catalog, document store.Document) store.Document
 	}
 	request.Granted = slices.DeleteFunc(slices.Clone(request.Granted), aboutGrades)
 	request.Denied = slices.DeleteFunc(slices.Clone(request.Denied), aboutGrades)
-	if !slices.ContainsFunc(document.Request.Completed, func(c plan.Completed) bool { return c.Grade != "" }) && reflect.DeepEqual(*request, document.Request) {
+	if !slices.ContainsFunc(document.Request.Completed, func(c plan.Completed) bool { return c.Grade != "" }) && samePlan(shown, document) {
 		shown.Proof = document.Proof
 	}
 	return shown

@@ -66,10 +66,22 @@ func (c *Checked) Knows(code string) bool {
 
 // size estimates the bytes held, indexes included.
 func (c *Checked) size() int {
-	const perCourse, copiesOfText = 1500, 2
+	const perCourse, perLeaf, copiesOfText = 1500, 150, 2
 	size := perCourse * (len(c.Catalog.Courses) + len(c.Catalog.Programs))
+	addRule := func(r *rule.Rule) {
+		for range r.Leaves() {
+			size += perLeaf
+		}
+	}
+	for _, program := range c.Catalog.Programs {
+		for _, requirement := range program.Requirements {
+			addRule(requirement.Rule)
+		}
+	}
 	for i := range c.Catalog.Courses {
 		course := &c.Catalog.Courses[i]
+		addRule(course.Prerequisites)
+		addRule(course.Corequisites)
 		size += copiesOfText * (len(course.Title) + len(course.Description) + len(course.Wording))
 	}
 	return size

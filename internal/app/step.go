@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"termwise/internal/catalog"
@@ -14,9 +13,6 @@ import (
 	"termwise/internal/planner/plan"
 	"termwise/internal/store"
 )
-
-// MaxNoteLength is the longest note on a card or a plan, in characters.
-const MaxNoteLength = 2000
 
 var errNoCard = &Error{Invalid, "That course is no longer in the plan."}
 
@@ -52,11 +48,19 @@ func (a *App) EditPlan(ctx context.Context, user *User, id string, revision int,
 				return "", err
 			}
 			label, err := change(d)
+			if samePlan(d.Document, saved.Document) {
+				d.Proof = saved.Proof
+			}
 			saved.Document = d.Document
 			return label, err
 		})
 		return err
 	})
+}
+
+// samePlan reports whether a proof of one document holds for the other, and tells no more than that does.
+func samePlan(a, b store.Document) bool {
+	return slices.Equal(a.Entries, b.Entries) && reflect.DeepEqual(a.Request, b.Request)
 }
 
 // ask gives the draft another request. Each entry keeps its date or, where that is no longer studied, takes the next.
@@ -145,14 +149,6 @@ func (d *draft) unpinTerms(from, to int) error {
 		}
 	}
 	return d.apply(edits...)
-}
-
-func cleanNote(typed string) (string, error) {
-	note := strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(typed, " "), "\r\n", "\n"))
-	if len([]rune(note)) > MaxNoteLength {
-		return "", &Error{Invalid, fmt.Sprintf("A note has at most %d characters.", MaxNoteLength)}
-	}
-	return note, nil
 }
 
 // NotePlan sets the note on the whole plan.

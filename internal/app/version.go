@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"termwise/internal/sched"
 	"termwise/internal/store"
 )
 
@@ -35,5 +36,12 @@ func (a *App) CompareVersions(ctx context.Context, snap *Snapshot, from, to int)
 
 // CopyCatalog makes the user a private catalog from one that they have loaded.
 func (a *App) CopyCatalog(ctx context.Context, user *User, snap *Snapshot) (*Snapshot, error) {
-	return a.publishNew(ctx, user, shortName("Copy of "+snap.Info.Name), snap.Checked)
+	return a.copyCatalog(ctx, user, snap, shortName("Copy of "+snap.Info.Name))
+}
+
+func (a *App) copyCatalog(ctx context.Context, user *User, snap *Snapshot, name string) (*Snapshot, error) {
+	return runJob(ctx, a, user, "copy catalog", func(ctx context.Context) (own *Snapshot, err error) {
+		sched.Block(ctx, func() { own, err = a.publishNew(ctx, user, name, snap.Checked) })
+		return own, err
+	})
 }

@@ -38,11 +38,7 @@ func Changed(cat *catalog.Catalog, changes []Change) (*catalog.Catalog, error) {
 	for _, change := range changes {
 		id, ok := cat.Lookup(change.Course)
 		if !ok {
-			codes := make([]string, len(cat.Courses))
-			for i := range codes {
-				codes[i] = cat.Courses[i].Code
-			}
-			return nil, &plan.RequestError{Key: "what if", Cause: fmt.Sprintf("the catalog has no course %q%s", change.Course, catalog.DidYouMean(change.Course, codes))}
+			return nil, &plan.RequestError{Key: "what if", Cause: fmt.Sprintf("the catalog has no course %q%s", change.Course, catalog.DidYouMean(change.Course, cat.Codes()))}
 		}
 		for _, twin := range cat.Twins(id) {
 			if err := change.apply(cat.Settings, &contents.Courses[twin].Offered); err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"time"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -151,22 +150,4 @@ func (s *Store) Accounts(ctx context.Context, text string) ([]Person, error) {
 // HasAdmin reports whether an admin can sign in.
 func (s *Store) HasAdmin(ctx context.Context) (bool, error) {
 	return only(list(ctx, s, scanValue[bool], `SELECT EXISTS (SELECT 1 FROM accounts WHERE role = ? AND NOT suspended)`, Admin))
-}
-
-func scanValue[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
-
-// Expire deletes the guests last seen before one time, and the sessions that accounts began before another.
-func (s *Store) Expire(ctx context.Context, guestsSeen, sessionsBegun time.Time) error {
-	const isGuest = `seen_at < ? AND id != ? AND id NOT IN (SELECT owner_id FROM accounts)`
-	for {
-		// One guest to a transaction, so that other writers never wait long.
-		err := affected(s.writer.ExecContext(ctx, `DELETE FROM owners WHERE id = (SELECT id FROM owners WHERE `+isGuest+` LIMIT 1)`, guestsSeen.Unix(), ServerOwner))
-		if errors.Is(err, ErrNotFound) {
-			break
-		} else if err != nil {
-			return err
-		}
-	}
-	_, err := s.writer.ExecContext(ctx, `DELETE FROM sessions WHERE created_at < ? AND owner_id IN (SELECT owner_id FROM accounts)`, sessionsBegun.Unix())
-	return err
 }

@@ -34,14 +34,3 @@ func (s *Store) APITokenPerson(ctx context.Context, digest []byte) (Person, erro
 func (s *Store) DeleteAPIToken(ctx context.Context, owner OwnerID, id string) error {
 	return affected(s.writer.ExecContext(ctx, `DELETE FROM api_tokens WHERE owner_id = ? AND id = ?`, owner, id))
 }
-
-// affected is [ErrNotFound] for a statement that changed no row.
-func affected(result sql.Result, err error) error {
-	if err != nil {
-		return err
-	}
-	if rows, err := result.RowsAffected(); err != nil || rows > 0 {
-		return err
-	}
-	return ErrNotFound
-}

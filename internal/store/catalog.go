@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -91,29 +90,4 @@ func (s *Store) Contents(ctx context.Context, version VersionID) (catalog.Conten
 func (s *Store) Reading(ctx context.Context, version VersionID) (Reading, error) {
 	scan := func(rows *sql.Rows, r *Reading) error { return rows.Scan(asJSON(r)) }
 	return only(list(ctx, s, scan, `SELECT reading FROM versions WHERE id = ?`, version))
-}
-
-// DeleteCatalog removes a catalog with one owner's plans on it. The error is [ErrInUse] where someone else has a plan or a cohort on it.
-func (s *Store) DeleteCatalog(ctx context.Context, owner OwnerID, id string) error {
-	err := s.write(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `DELETE FROM plans WHERE owner_id = ? AND version_id IN (SELECT id FROM versions WHERE catalog_id = ?)`, owner, id)
-		if err != nil {
-			return err
-		}
-		var used bool
-		err = tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM versions v JOIN plans p ON p.version_id = v.id WHERE v.catalog_id = ?1)
-			OR EXISTS (SELECT 1 FROM versions v JOIN cohorts c ON c.version_id = v.id WHERE v.catalog_id = ?1 AND c.owner_id != ?2)`, id, owner).Scan(&used)
-		if err != nil || used {
-			return cmp.Or(err, ErrInUse)
-		}
-		_, err = tx.ExecContext(ctx, `UPDATE versions SET number = NULL, written_at = 0 WHERE catalog_id = ?`, id)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	if err := s.removeDiscarded(context.WithoutCancel(ctx)); !Unwritable(err) {
-		return err
-	}
-	return nil // it is out of everyone's sight, and the next import finishes the removal
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -40,5 +41,35 @@ func TestADiscardedDraftIsNeverPublished(t *testing.T) {
 		_, err := s.Publish(t.Context(), draft)
 		assert.ErrorIs(t, err, ErrStale)
 		assert.Zero(t, count(t, s, `versions`))
+	}
+}
+
+func TestAnOwnersCatalogsGoInShortTransactions(t *testing.T) {
+	tomorrow := time.Now().Add(24 * time.Hour)
+	for name, remove := range map[string]func(*Store, OwnerID) error{
+		"deleted": func(s *Store, guest OwnerID) error { return s.DeleteOwner(t.Context(), guest) },
+		"expired": func(s *Store, _ OwnerID) error { return s.Expire(t.Context(), tomorrow, tomorrow) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, ctx, draft := mustOpen(t, t.TempDir()), t.Context(), chain(coursesPerTransaction+1)
+			guest, err := s.AddGuest(ctx, []byte("guest"))
+			require.NoError(t, err)
+			draft.Catalog.Owner = guest
+			gone := mustPublish(t, s, draft)
+			_, err = s.AddPlan(ctx, Plan{Owner: guest, Version: gone.Version.ID, Name: "Mine"})
+			require.NoError(t, err)
+			_, err = s.writer.Exec(`CREATE TRIGGER cut_short BEFORE DELETE ON versions BEGIN SELECT RAISE(ABORT, 'cut short'); END`)
+			require.NoError(t, err)
+
+			require.ErrorContains(t, remove(s, guest), "cut short")
+			assert.Equal(t, []int{1, 0, 1}, []int{count(t, s, `owners`), count(t, s, `plans`), count(t, s, `courses`)})
+			_, err = s.Catalog(ctx, gone.ID)
+			assert.ErrorIs(t, err, ErrNotFound)
+
+			_, err = s.writer.Exec(`DROP TRIGGER cut_short`)
+			require.NoError(t, err)
+			require.NoError(t, s.Expire(ctx, time.Time{}, time.Time{}))
+			assert.Zero(t, count(t, s, `catalogs`)+count(t, s, `courses`))
+		})
 	}
 }

@@ -84,7 +84,7 @@ func (s *Store) AddWhatIf(ctx context.Context, cohortID string, changes []cohort
 
 // CohortFile is the file that was uploaded.
 func (s *Store) CohortFile(ctx context.Context, id string) ([]byte, error) {
-	return only(list(ctx, s, func(rows *sql.Rows, file *[]byte) error { return rows.Scan(file) }, `SELECT file FROM cohorts WHERE id = ?`, id))
+	return only(list(ctx, s, scanValue[[]byte], `SELECT file FROM cohorts WHERE id = ?`, id))
 }
 
 // FinishForecast stores a forecast's answer and, for a cohort's first, the rows that take each course.
@@ -112,7 +112,7 @@ func (s *Store) ForecastReport(ctx context.Context, id string) (cohort.Report, e
 
 // Takers lists the rows of a cohort's file whose plans have any of some courses. A row may come more than once.
 func (s *Store) Takers(ctx context.Context, cohortID string, codes []string) ([]int, error) {
-	return list(ctx, s, func(rows *sql.Rows, row *int) error { return rows.Scan(row) },
+	return list(ctx, s, scanValue[int],
 		`SELECT r.value FROM takers t, json_each(t.file_rows) r WHERE t.cohort_id = ? AND t.code IN (SELECT value FROM json_each(?))`, cohortID, asJSON(&codes))
 }
 

@@ -3,10 +3,12 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A person's data is every row that hangs from their row in owners by ON DELETE CASCADE.
@@ -93,7 +95,49 @@ func writeRows(ctx context.Context, tx *sql.Tx, table, owned string, owner Owner
 
 // DeleteOwner removes an owner and all their data.
 func (s *Store) DeleteOwner(ctx context.Context, owner OwnerID) error {
-	return affected(s.writer.ExecContext(ctx, `DELETE FROM owners WHERE id = ? AND id != ?`, owner, ServerOwner))
+	if owner == ServerOwner {
+		return ErrNotFound
+	}
+	return s.discard(ctx, func(tx *sql.Tx) error { return discardOwner(ctx, tx, owner) })
+}
+
+func discardOwner(ctx context.Context, tx *sql.Tx, owner OwnerID) error {
+	catalogs, err := listIn(ctx, tx, scanValue[string], `SELECT id FROM catalogs WHERE owner_id = ?`, owner)
+	if err != nil {
+		return err
+	}
+	for _, id := range catalogs {
+		if err := discardCatalog(ctx, tx, owner, id); err != nil {
+			return err
+		}
+	}
+	return affected(tx.ExecContext(ctx, `DELETE FROM owners WHERE id = ?`, owner))
+}
+
+// Expire deletes the guests last seen before one time, and the sessions that accounts began before another.
+// It also finishes any deletion that was cut short.
+func (s *Store) Expire(ctx context.Context, guestsSeen, sessionsBegun time.Time) error {
+	for {
+		// One guest to a transaction, so that other writers never wait long.
+		err := s.write(ctx, func(tx *sql.Tx) error {
+			guest, err := only(listIn(ctx, tx, scanValue[OwnerID], `SELECT id FROM owners
+				WHERE seen_at < ? AND id != ? AND id NOT IN (SELECT owner_id FROM accounts) LIMIT 1`, guestsSeen.Unix(), ServerOwner))
+			if err != nil {
+				return err
+			}
+			return discardOwner(ctx, tx, guest)
+		})
+		if errors.Is(err, ErrNotFound) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	_, err := s.writer.ExecContext(ctx, `DELETE FROM sessions WHERE created_at < ? AND owner_id IN (SELECT owner_id FROM accounts)`, sessionsBegun.Unix())
+	if err != nil {
+		return err
+	}
+	return s.removeDiscarded(ctx)
 }
 
 // adopt gives an account all that a guest has, but none of the guest's ways in, and removes the guest.

@@ -3,11 +3,15 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"time"
 
 	"termwise/internal/planner/plan"
 )
+
+// MaxPlanSize is the most bytes in a plan's document.
+const MaxPlanSize = 4 << 20
 
 // Plan is a student's saved plan. It stays on the catalog version that it was made for.
 type Plan struct {
@@ -27,6 +31,8 @@ type Plan struct {
 	// So are Suggestions, which counts those not yet answered, and Advising, the link that it is a [WorkingCopy] for.
 	Suggestions int
 	Advising    string
+	// Cards counts the entries of a plan in a list, which has no Document.
+	Cards int
 	// Change names the change that is being written, as a command.
 	Change string
 }
@@ -39,6 +45,14 @@ type Document struct {
 	Note    string       `json:"note,omitempty"`
 	// Proof is what the search said of this plan. Whoever changes the request or the entries clears it.
 	Proof *Proof `json:"proof,omitempty"`
+}
+
+func (d *Document) encode() (string, error) {
+	data, err := json.Marshal(d)
+	if len(data) > MaxPlanSize {
+		return "", ErrTooLarge
+	}
+	return string(data), err
 }
 
 // Proof is a generated plan as the search gave it, with its explanations.
@@ -54,7 +68,8 @@ type Proof struct {
 	Instead map[string][]string `json:"instead,omitempty"`
 }
 
-const selectPlans = `SELECT p.id, p.owner_id, p.version_id, p.name, p.revision, p.written_at, p.document, c.id, c.name,
+// fromPlans follows the columns for a plan's Document and Cards.
+const fromPlans = `, p.id, p.owner_id, p.version_id, p.name, p.revision, p.written_at, c.id, c.name,
 		coalesce((SELECT label FROM plan_steps WHERE plan_id = p.id AND stack = 'undo' ORDER BY id DESC LIMIT 1), ''),
 		coalesce((SELECT label FROM plan_steps WHERE plan_id = p.id AND stack = 'redo' ORDER BY id DESC LIMIT 1), ''),
 		(SELECT count(*) FROM shares s JOIN comments m ON m.share_id = s.id WHERE s.plan_id = p.id AND m.suggestion != 'null' AND m.answer = ''),
@@ -62,43 +77,52 @@ const selectPlans = `SELECT p.id, p.owner_id, p.version_id, p.name, p.revision, 
 	FROM plans p JOIN versions v ON v.id = p.version_id JOIN catalogs c ON c.id = v.catalog_id `
 
 func scanPlan(rows *sql.Rows, p *Plan) error {
-	return rows.Scan(&p.ID, &p.Owner, &p.Version, &p.Name, &p.Revision, timeColumn{&p.Written}, asJSON(&p.Document), &p.CatalogID, &p.CatalogName,
+	return rows.Scan(asJSON(&p.Document), &p.Cards, &p.ID, &p.Owner, &p.Version, &p.Name, &p.Revision, timeColumn{&p.Written}, &p.CatalogID, &p.CatalogName,
 		&p.ToUndo, &p.ToRedo, &p.Suggestions, &p.Advising)
 }
 
 // Plan finds a plan.
 func (s *Store) Plan(ctx context.Context, id string) (Plan, error) {
-	return only(list(ctx, s, scanPlan, selectPlans+`WHERE p.id = ?`, id))
+	return only(list(ctx, s, scanPlan, `SELECT p.document, 0`+fromPlans+`WHERE p.id = ?`, id))
 }
 
-// Plans lists an owner's plans, the most recently written first.
+// Plans lists an owner's plans without their documents, the most recently written first.
 func (s *Store) Plans(ctx context.Context, owner OwnerID) ([]Plan, error) {
-	return list(ctx, s, scanPlan, selectPlans+`WHERE p.owner_id = ? ORDER BY p.written_at DESC, p.rowid DESC`, owner)
+	return list(ctx, s, scanPlan, `SELECT '{}', json_array_length(p.document, '$.entries')`+fromPlans+
+		`WHERE p.owner_id = ? ORDER BY p.written_at DESC, p.rowid DESC`, owner)
 }
 
 // AddPlan stores a new plan and returns its id.
 func (s *Store) AddPlan(ctx context.Context, p Plan) (string, error) {
+	document, err := p.encode()
+	if err != nil {
+		return "", err
+	}
 	id := NewID()
-	_, err := s.writer.ExecContext(ctx, `INSERT INTO plans (id, owner_id, version_id, name, document) VALUES (?, ?, ?, ?, ?)`,
-		id, p.Owner, p.Version, p.Name, asJSON(&p.Document))
+	_, err = s.writer.ExecContext(ctx, `INSERT INTO plans (id, owner_id, version_id, name, document) VALUES (?, ?, ?, ?, ?)`,
+		id, p.Owner, p.Version, p.Name, document)
 	return id, err
 }
 
 // UpdatePlan stores a changed plan as its next revision, which can be undone. The error is [ErrStale] where
 // p.Revision is no longer the newest.
 func (s *Store) UpdatePlan(ctx context.Context, p *Plan) error {
+	document, err := p.encode()
+	if err != nil {
+		return err
+	}
 	return s.write(ctx, func(tx *sql.Tx) error {
-		if err := rememberPlan(ctx, tx, p); err != nil {
+		if err := rememberPlan(ctx, tx, p, document); err != nil {
 			return err
 		}
-		return overwritePlan(ctx, tx, p)
+		return overwritePlan(ctx, tx, p, document)
 	})
 }
 
-func overwritePlan(ctx context.Context, tx *sql.Tx, p *Plan) error {
+func overwritePlan(ctx context.Context, tx *sql.Tx, p *Plan, document string) error {
 	err := tx.QueryRowContext(ctx, `UPDATE plans SET version_id = ?, name = ?, document = ?, revision = revision + 1, written_at = unixepoch()
 			WHERE id = ? AND owner_id = ? AND revision = ? RETURNING revision, written_at`,
-		p.Version, p.Name, asJSON(&p.Document), p.ID, p.Owner, p.Revision).Scan(&p.Revision, timeColumn{&p.Written})
+		p.Version, p.Name, document, p.ID, p.Owner, p.Revision).Scan(&p.Revision, timeColumn{&p.Written})
 	if errors.Is(err, sql.ErrNoRows) {
 		return ErrStale
 	}

@@ -10,6 +10,9 @@ import (
 // MostUndos is how many of a plan's changes can be undone.
 const MostUndos = 100
 
+// historySize bounds the bytes kept for undoing them, so a huge plan has fewer.
+const historySize = 2 * MaxPlanSize
+
 // Stack names one side of a plan's history.
 type Stack string
 
@@ -20,18 +23,16 @@ const (
 )
 
 // rememberPlan keeps the stored state of a plan for Undo, where what is about to replace it differs.
-func rememberPlan(ctx context.Context, tx *sql.Tx, p *Plan) error {
-	result, err := tx.ExecContext(ctx, `INSERT INTO plan_steps (plan_id, stack, label, version_id, document)
+func rememberPlan(ctx context.Context, tx *sql.Tx, p *Plan, document string) error {
+	added, err := changedRows(tx.ExecContext(ctx, `INSERT INTO plan_steps (plan_id, stack, label, version_id, document)
 		SELECT id, 'undo', ?, version_id, document FROM plans WHERE id = ? AND (version_id <> ? OR document <> ?)`,
-		cmp.Or(p.Change, "Change the plan"), p.ID, p.Version, asJSON(&p.Document))
-	if err != nil {
-		return err
-	}
-	if added, err := result.RowsAffected(); err != nil || added == 0 {
+		cmp.Or(p.Change, "Change the plan"), p.ID, p.Version, document))
+	if err != nil || added == 0 {
 		return err
 	}
 	_, err = tx.ExecContext(ctx, `DELETE FROM plan_steps WHERE plan_id = ?1 AND id NOT IN
-		(SELECT id FROM plan_steps WHERE plan_id = ?1 AND stack = 'undo' ORDER BY id DESC LIMIT ?2)`, p.ID, MostUndos)
+		(SELECT id FROM (SELECT id, sum(octet_length(document)) OVER (ORDER BY id DESC) AS size
+			FROM plan_steps WHERE plan_id = ?1 AND stack = 'undo' ORDER BY id DESC LIMIT ?2) WHERE size <= ?3)`, p.ID, MostUndos, historySize)
 	return err
 }
 
@@ -39,10 +40,10 @@ func rememberPlan(ctx context.Context, tx *sql.Tx, p *Plan) error {
 // [ErrStale] where p.Revision is no longer the newest, and [ErrNotFound] where the stack is empty.
 func (s *Store) RestorePlan(ctx context.Context, p *Plan, from Stack) error {
 	onto := map[Stack]Stack{Undo: Redo, Redo: Undo}[from]
-	p.Document = Document{}
 	return s.write(ctx, func(tx *sql.Tx) error {
+		var document string
 		err := tx.QueryRowContext(ctx, `DELETE FROM plan_steps WHERE id = (SELECT max(id) FROM plan_steps WHERE plan_id = ? AND stack = ?)
-			RETURNING label, version_id, document`, p.ID, from).Scan(&p.Change, &p.Version, asJSON(&p.Document))
+			RETURNING label, version_id, document`, p.ID, from).Scan(&p.Change, &p.Version, &document)
 		if errors.Is(err, sql.ErrNoRows) {
 			return ErrNotFound
 		} else if err != nil {
@@ -53,6 +54,10 @@ func (s *Store) RestorePlan(ctx context.Context, p *Plan, from Stack) error {
 		if err != nil {
 			return err
 		}
-		return overwritePlan(ctx, tx, p)
+		p.Document = Document{}
+		if err := asJSON(&p.Document).Scan(document); err != nil {
+			return err
+		}
+		return overwritePlan(ctx, tx, p, document)
 	})
 }

@@ -56,7 +56,7 @@ func (s *Store) Publish(ctx context.Context, draft Draft) (Catalog, error) {
 		err = s.write(settled, func(tx *sql.Tx) error { return publish(settled, tx, draft, version, runs) })
 	}
 	if err != nil {
-		return Catalog{}, errors.Join(err, s.dropDrafts(settled, `id = ?`, version))
+		return Catalog{}, errors.Join(err, s.dropDrafts(settled, `id = ?`, int64(version)))
 	}
 	return s.CatalogAt(settled, version)
 }

@@ -30,6 +30,7 @@ var (
 	ErrNotFound = errors.New("not found")
 	ErrStale    = errors.New("changed since it was read")
 	ErrInUse    = errors.New("others depend on it")
+	ErrTooLarge = errors.New("past the limit on a plan's size")
 )
 
 // Unwritable reports whether an error comes from a full disk, or from a lock that another process holds.
@@ -181,3 +182,20 @@ func only[T any](items []T, err error) (item T, _ error) {
 	}
 	return items[0], nil
 }
+
+func changedRows(result sql.Result, err error) (int64, error) {
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// affected is [ErrNotFound] for a statement that changed no row.
+func affected(result sql.Result, err error) error {
+	if rows, err := changedRows(result, err); err != nil || rows > 0 {
+		return err
+	}
+	return ErrNotFound
+}
+
+func scanValue[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }

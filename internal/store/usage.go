@@ -8,7 +8,7 @@ import (
 // Usage is an amount of what one owner stores.
 type Usage struct {
 	Plans, Catalogs int
-	// Bytes is the text of all versions of their catalogs, and their files of students.
+	// Bytes is the text of all versions of their catalogs, their files of students and their suggestions.
 	Bytes int64
 }
 
@@ -17,6 +17,7 @@ func (s *Store) Usage(ctx context.Context, owner OwnerID) (Usage, error) {
 	scan := func(rows *sql.Rows, u *Usage) error { return rows.Scan(&u.Plans, &u.Catalogs, &u.Bytes) }
 	return only(list(ctx, s, scan, `SELECT (SELECT count(*) FROM plans WHERE owner_id = ?1), count(DISTINCT c.id), coalesce(sum(v.bytes), 0)
 		+ (SELECT coalesce(sum(length(file)), 0) FROM cohorts WHERE owner_id = ?1)
+		+ (SELECT coalesce(sum(octet_length(suggestion)), 0) FROM comments WHERE owner_id = ?1 AND suggestion != 'null')
 		FROM catalogs c JOIN versions v ON v.catalog_id = c.id WHERE c.owner_id = ?1 AND v.number IS NOT NULL`, owner))
 }
 
