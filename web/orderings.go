@@ -15,8 +15,9 @@ import (
 
 const (
 	ordersPerPage = 10
-	// mostOrderPages bounds paging, whose time grows with the page's number.
-	mostOrderPages = 10_000
+	// These bound paging, whose time grows with the page's number and the length of an order.
+	mostOrderPages  = 10_000
+	mostStepsPassed = 20_000_000
 	// stepsAtEachEnd is how much of a long order is shown. Orders that follow each other differ at the end.
 	stepsAtEachEnd = 30
 )
@@ -41,11 +42,12 @@ func (s *server) showOrderings(c echo.Context, scope scopePage) error {
 	}
 	counting := working{Heading: "Counting the orders", CancelLabel: "Cancel", catalogID: scope.Info.ID}
 	return scope.orPickAgain(c, whenDone(c, job, counting, func(orders *app.Orders) (err error) {
-		p := orderingsPage{scopePage: scope, Orders: orders, Pages: mostOrderPages}
+		p := orderingsPage{scopePage: scope, Orders: orders}
 		if orders.NoPlan != "" {
 			return show(c, nothingToOrderView(scope, orders.NoPlan))
 		}
-		if count := orders.Count; count.IsInt64() && count.Int64() < ordersPerPage*mostOrderPages {
+		p.Pages = min(mostOrderPages, mostStepsPassed/ordersPerPage/max(len(orders.Steps), 1))
+		if count := orders.Count; count.IsInt64() && count.Int64() < int64(ordersPerPage*p.Pages) {
 			p.Pages = max(int(count.Int64()+ordersPerPage-1)/ordersPerPage, 1)
 		}
 		if seed, notSeed := strconv.ParseUint(c.QueryParam("random"), 10, 64); notSeed == nil {

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"encoding/xml"
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -84,4 +85,13 @@ func TestTextStaysTextInGraphsAndEditors(t *testing.T) {
 	assert.Equal(t, []string{code, title, "B 2"}, picture.Lines)
 	assert.Equal(t, "attachment; filename=i.svg", svg.Header.Get("Content-Disposition"))
 	assert.Contains(t, v.Get(catalog+"/graph?download=dot").Body, `[label="<b>\"];1\n</text><script>&amp;\\"`)
+}
+
+func TestLongerOrdersHaveFewerPages(t *testing.T) {
+	v, courses := newVisitor(t), "code\n"
+	for i := range 400 {
+		courses += fmt.Sprintln("A", i)
+	}
+	last := v.Get(v.Import("College", courses) + "/orderings?page=10000")
+	assert.Contains(t, last.Body, "page=4999")
 }
