@@ -2,6 +2,7 @@ package web
 
 import (
 	"io"
+	"net/url"
 	"slices"
 	"strconv"
 
@@ -48,7 +49,12 @@ func (l courseLinks) to(code string) string {
 	if _, ok := l.cat.Lookup(code); !ok || l.catalogID == "" {
 		return ""
 	}
-	return withQuery(catalogPath(l.catalogID)+"/course", "code", code, "plan", l.planID)
+	// A page has dozens of these, which withQuery would be slow for.
+	address := catalogPath(l.catalogID) + "/course?code=" + url.QueryEscape(code)
+	if l.planID != "" {
+		address += "&plan=" + url.QueryEscape(l.planID)
+	}
+	return address
 }
 
 func versionWords(v store.Version) string {
@@ -87,7 +93,7 @@ type coursesPage struct {
 	catalogPage
 	app.Matches
 	Form   filterForm
-	Plans  []store.Plan
+	Plans  []store.PlanName
 	Paging paging
 }
 
@@ -107,9 +113,9 @@ func (s *server) showCourses(c echo.Context, snap *app.Snapshot) (err error) {
 }
 
 // plansOn lists the user's plans on any version of a catalog.
-func (s *server) plansOn(c echo.Context, snap *app.Snapshot) ([]store.Plan, error) {
-	plans, err := s.app.Plans(ctx(c), user(c))
-	return slices.DeleteFunc(plans, func(p store.Plan) bool { return p.CatalogID != snap.Info.ID }), err
+func (s *server) plansOn(c echo.Context, snap *app.Snapshot) ([]store.PlanName, error) {
+	plans, err := s.app.PlanNames(ctx(c), user(c))
+	return slices.DeleteFunc(plans, func(p store.PlanName) bool { return p.CatalogID != snap.Info.ID }), err
 }
 
 func showLayers(c echo.Context, snap *app.Snapshot) error {

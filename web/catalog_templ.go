@@ -247,7 +247,7 @@ func levelOption(level int) option {
 	return option{strconv.Itoa(level), "Level " + strconv.Itoa(level)}
 }
 
-func planOption(p store.Plan) option { return option{p.ID, p.Name} }
+func planOption(p store.PlanName) option { return option{p.ID, p.Name} }
 
 func seasonOption(settings catalog.Settings) func(catalog.Season) option {
 	return func(season catalog.Season) option { return option{season.String(), settings.SeasonName(season)} }

@@ -16,7 +16,7 @@ import (
 type coursePage struct {
 	catalogPage
 	app.CourseDetail
-	Plans   []store.Plan
+	Plans   []store.PlanName
 	Unlocks []catalog.ID
 	Paging  paging
 	Diagram *draw.Diagram

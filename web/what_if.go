@@ -21,17 +21,17 @@ func scenarioPath(id string) string { return "/scenarios/" + id }
 
 type whatIfPage struct {
 	workPage
-	Others []store.Plan
+	Others []store.PlanName
 	// With is the plan that this one is compared with, if any.
 	With *app.SavedPlan
 }
 
 func (s *server) renderWhatIf(c echo.Context, work workPage) error {
-	plans, err := s.app.Plans(ctx(c), user(c))
+	plans, err := s.app.PlanNames(ctx(c), user(c))
 	if err != nil {
 		return err
 	}
-	p := whatIfPage{workPage: work, Others: slices.DeleteFunc(plans, func(other store.Plan) bool { return other.ID == work.Stored.ID })}
+	p := whatIfPage{workPage: work, Others: slices.DeleteFunc(plans, func(other store.PlanName) bool { return other.ID == work.Stored.ID })}
 	if id := p.Query.Get("with"); id != "" {
 		other, err := s.app.Plan(ctx(c), user(c), id)
 		if err != nil {

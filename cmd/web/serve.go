@@ -30,6 +30,7 @@ func (c *serveCommand) Run(ctx context.Context, term *terminal) error {
 		if err := a.InstallDemo(ctx); err != nil {
 			return err
 		}
+		a.WarmUp()
 		options := web.Options{Hosts: c.Host}
 		if err := c.Operation.apply(ctx, &options, term.errs); err != nil {
 			return err

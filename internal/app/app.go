@@ -21,6 +21,7 @@ import (
 const (
 	snapshotMemory = 384 << 20
 	jobMemory      = 256 << 20 // for small results, and again for large ones
+	viewMemory     = 64 << 20
 )
 
 // App is the product on one database. It is safe for concurrent use.
@@ -35,6 +36,8 @@ type App struct {
 
 	snapshots *cache[store.VersionID, *Checked]
 	loading   singleflight.Group
+	warming   bool
+	views     *cache[planRevision, SavedPlan]
 
 	jobs      *cache[string, anyJob]
 	largeJobs *cache[string, anyJob] // apart, so that one import does not push out everyone's searches, nor they it
@@ -58,11 +61,13 @@ func Open(ctx context.Context, dir string) (*App, error) {
 		// Searches leave a core free: a request needs a thread before it can ask them to yield.
 		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1)}),
 		snapshots: newCache[store.VersionID, *Checked](snapshotMemory),
+		views:     newCache[planRevision, SavedPlan](viewMemory),
 		jobs:      newCache[string, anyJob](jobMemory),
 		largeJobs: newCache[string, anyJob](jobMemory),
 		jobIDs:    newCache[string, string](jobMemory),
 		admission: newAdmission(jobsPerCore * cores),
 	}
+	a.snapshots.overflowed = a.views.clear // a view would keep its catalog in memory
 	a.lifetime, a.end = context.WithCancel(context.WithoutCancel(ctx))
 	return a, nil
 }

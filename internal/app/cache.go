@@ -12,6 +12,8 @@ type cache[K comparable, V any] struct {
 	mu          sync.Mutex
 	items       *simplelru.LRU[K, sized[V]]
 	size, limit int
+	// overflowed, if set, hears that a value was dropped for room.
+	overflowed func()
 }
 
 type sized[V any] struct {
@@ -39,8 +41,16 @@ func (c *cache[K, V]) put(key K, value V, size int) {
 	c.items.Remove(key)
 	c.items.Add(key, sized[V]{value, size})
 	for c.size += size; c.size > c.limit && c.items.Len() > 1; {
-		c.items.RemoveOldest()
+		if c.items.RemoveOldest(); c.overflowed != nil {
+			c.overflowed()
+		}
 	}
+}
+
+func (c *cache[K, V]) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.items.Purge()
 }
 
 func (c *cache[K, V]) remove(key K) {

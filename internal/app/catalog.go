@@ -96,7 +96,7 @@ func (a *App) publish(ctx context.Context, draft store.Draft, checked *Checked) 
 	} else if err != nil {
 		return nil, err
 	}
-	a.snapshots.put(info.Version.ID, checked, checked.size())
+	a.keep(info.Version.ID, checked)
 	return &Snapshot{info, info.Version, checked}, nil
 }
 

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"termwise/internal/catalog"
 	"termwise/internal/planner"
@@ -31,15 +30,23 @@ func (a *App) Course(ctx context.Context, user *User, snap *Snapshot, code, plan
 		return CourseDetail{}, err
 	}
 	return promptly(ctx, a, "describe course", func(context.Context) (CourseDetail, error) {
-		detail := CourseDetail{Course: snap.Catalog.Course(id), ID: id, Student: student}
-		detail.Metrics, _ = snap.metrics().Of(id)
-		for _, finding := range snap.Report.Findings {
-			if at := slices.Index(finding.Courses, detail.Code); at == 0 || at > 0 && finding.Kind == catalog.Cycle {
-				detail.Findings = append(detail.Findings, finding)
+		course := snap.Catalog.Course(id)
+		metrics, _ := snap.metrics().Of(id)
+		return CourseDetail{course, id, metrics, snap.findings()[course.Code], student}, nil
+	})
+}
+
+// findingsByCourse lists a finding under the first course that it names, and a cycle under all of them.
+func findingsByCourse(findings []catalog.Finding) map[string][]catalog.Finding {
+	byCode := map[string][]catalog.Finding{}
+	for _, finding := range findings {
+		for at, code := range finding.Courses {
+			if at == 0 || finding.Kind == catalog.Cycle {
+				byCode[code] = append(byCode[code], finding)
 			}
 		}
-		return detail, nil
-	})
+	}
+	return byCode
 }
 
 // student reads a plan's record against any version of a catalog. With no plan it is nil.

@@ -22,14 +22,6 @@ type VersionMove struct {
 	Changes []Change
 }
 
-func (a *App) newerVersion(ctx context.Context, user *User, stored store.Plan) (int, error) {
-	newest, err := a.store.Catalog(ctx, stored.CatalogID)
-	if err != nil || newest.Version.ID == stored.Version || user.AccessTo(newest) < View || user.accessToPlan(stored) < Edit {
-		return 0, lookupError(err, "catalog")
-	}
-	return newest.Version.Number, nil
-}
-
 // PreviewVersionMove works out the move of a plan that the user has loaded, and stores nothing.
 func (a *App) PreviewVersionMove(ctx context.Context, user *User, saved SavedPlan) (VersionMove, error) {
 	from := saved.Snapshot

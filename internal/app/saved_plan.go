@@ -13,6 +13,14 @@ func (a *App) Plans(ctx context.Context, user *User) ([]store.Plan, error) {
 	return a.store.Plans(ctx, user.Owner)
 }
 
+// PlanNames is [App.Plans] for a menu.
+func (a *App) PlanNames(ctx context.Context, user *User) ([]store.PlanName, error) {
+	if user.Owner == 0 {
+		return nil, nil
+	}
+	return a.store.PlanNames(ctx, user.Owner)
+}
+
 // SavePlan stores a result as a new plan of the user's, and returns its id.
 func (a *App) SavePlan(ctx context.Context, user *User, resultID, name string) (string, error) {
 	result, err := a.finishedResult(ctx, user, resultID)
@@ -60,28 +68,10 @@ func (p SavedPlan) Export() *plan.Schedule {
 	return &schedule
 }
 
-// Plan loads and evaluates a plan.
-func (a *App) Plan(ctx context.Context, user *User, id string) (SavedPlan, error) {
-	stored, err := a.storedPlan(ctx, user, id, View)
-	if err != nil {
-		return SavedPlan{}, err
-	}
-	snap, err := a.snapshotAt(ctx, stored.Version)
-	if err != nil {
-		return SavedPlan{}, err
-	}
-	saved := SavedPlan{Stored: stored}
-	if saved.Newer, err = a.newerVersion(ctx, user, stored); err != nil {
-		return saved, err
-	}
-	saved.PlanView, err = a.viewPlan(ctx, snap, stored.Document)
-	return saved, err
-}
-
 // PlanRequest is what a plan was asked to do.
 func (a *App) PlanRequest(ctx context.Context, user *User, id string) (plan.Request, error) {
-	stored, err := a.storedPlan(ctx, user, id, View)
-	if err != nil {
+	stored, err := a.store.PlanWithout(ctx, id, store.AllButRequest)
+	if err = planAccess(user, stored, View, err); err != nil {
 		return plan.Request{}, err
 	}
 	return stored.Request, nil
@@ -89,10 +79,15 @@ func (a *App) PlanRequest(ctx context.Context, user *User, id string) (plan.Requ
 
 func (a *App) storedPlan(ctx context.Context, user *User, id string, needs Access) (store.Plan, error) {
 	saved, err := a.store.Plan(ctx, id)
-	if err != nil {
-		return saved, lookupError(err, "plan")
+	return saved, planAccess(user, saved, needs, err)
+}
+
+// planAccess refuses a plan whose lookup failed, or that is not the user's to use.
+func planAccess(user *User, found store.Plan, needs Access, lookup error) error {
+	if lookup != nil {
+		return lookupError(lookup, "plan")
 	}
-	return saved, user.accessToPlan(saved).require(needs, "plan")
+	return user.accessToPlan(found).require(needs, "plan")
 }
 
 // changePlan stores a change to the revision of a plan that the user last saw.

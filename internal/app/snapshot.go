@@ -17,9 +17,10 @@ type Checked struct {
 	Catalog *catalog.Catalog
 	Report  *planner.CheckReport
 
-	metrics func() planner.Metrics
-	index   func() *searchIndex
-	missing func() map[string]bool
+	metrics  func() planner.Metrics
+	index    func() *searchIndex
+	findings func() map[string][]catalog.Finding // by code
+	missing  func() map[string]bool
 	// Reader reads prose that names the catalog's courses.
 	Reader func() *prose.Reader
 	// outlooks remembers an [Outlook] by its [outlookKey].
@@ -38,10 +39,11 @@ func newChecked(contents catalog.Contents) *Checked {
 	report := planner.Check(cat)
 	return &Checked{
 		Catalog: cat, Report: report,
-		missing: sync.OnceValue(func() map[string]bool { return missingKeys(report.Findings) }),
-		metrics: sync.OnceValue(func() planner.Metrics { return planner.MetricsOf(cat, nil) }),
-		Reader:  sync.OnceValue(func() *prose.Reader { return prose.NewReader(cat.Courses) }),
-		index:   sync.OnceValue(func() *searchIndex { return newSearchIndex(cat) }),
+		missing:  sync.OnceValue(func() map[string]bool { return missingKeys(report.Findings) }),
+		findings: sync.OnceValue(func() map[string][]catalog.Finding { return findingsByCourse(report.Findings) }),
+		metrics:  sync.OnceValue(func() planner.Metrics { return planner.MetricsOf(cat, nil) }),
+		Reader:   sync.OnceValue(func() *prose.Reader { return prose.NewReader(cat.Courses) }),
+		index:    sync.OnceValue(func() *searchIndex { return newSearchIndex(cat) }),
 	}
 }
 
@@ -100,7 +102,7 @@ func (a *App) snapshot(ctx context.Context, info store.Catalog) (*Snapshot, erro
 				return nil, err
 			}
 			checked := newChecked(contents)
-			a.snapshots.put(id, checked, checked.size())
+			a.keep(id, checked)
 			return checked, nil
 		})
 	})
