@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"termwise/internal/catalog"
+	"termwise/internal/catalog/rule"
 	"termwise/internal/planner/plan"
 )
 
@@ -155,10 +156,31 @@ func (s *studentRows) addPrograms(cell string, cat *catalog.Catalog) {
 		return
 	}
 	listed := []string{cell}
-	if _, whole := cat.Program(cell); !whole {
+	if _, whole := programNamed(cat, cell); !whole {
 		listed = splitList(cell)
 	}
+	for i := range listed {
+		listed[i], _ = programNamed(cat, listed[i])
+	}
 	s.Request.Programs = distinct(append(s.Request.Programs, listed...))
+}
+
+// programNamed also finds "Biology B.S." under "Biology BS", unless two programs would fit. A name that it lacks comes back as it is.
+func programNamed(cat *catalog.Catalog, name string) (string, bool) {
+	if _, ok := cat.Program(name); ok {
+		return name, true
+	}
+	undotted := func(text string) string { return rule.Key(strings.ReplaceAll(text, ".", "")) }
+	var fitting []string
+	for _, program := range cat.Programs {
+		if undotted(program.Name) == undotted(name) {
+			fitting = append(fitting, program.Name)
+		}
+	}
+	if len(fitting) != 1 {
+		return name, false
+	}
+	return fitting[0], true
 }
 
 func (s *studentRows) addAttempt(a attempt, cat *catalog.Catalog) error {

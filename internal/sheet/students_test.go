@@ -33,6 +33,7 @@ func TestStudents(t *testing.T) {
 			"7 [Computing, B.S. Maths] [CS 101 A CS 102 F MATH 120]", "8 [Maths] []"}},
 		{"a row a course, sorted by term", "EMPLID,Program,Subject,Catalog Nbr,Grade,Term\n1,Maths,CS,101,WD,Fall 2025\n2,Maths,CS,101,A,Fall 2025\n1,Maths,CS,101,B,Spring 2026\n3,Maths,,,,\n", []string{
 			"2 [Maths] [CS 101 A @Fall 2025]", "1 [Maths] [CS 101 W @Fall 2025 CS 101 B @Spring 2026]", "3 [Maths] []"}},
+		{"a program without its dots", "id,program\n1,\"computing, bs\"\n2,Dance\n", []string{"1 [Computing, B.S.] []", "2 [Dance] []"}},
 		{"a retired course passed twice", "id,course,grade,credits\n1,OLD 5,D,3\n1,OLD 5,B,3\n", []string{"1 [] [OLD 5 B [3]]"}},
 		{"a bad row fails its student only", "id,course,grade,max_credits\n1,CS 101,Q7,\n2,\"CS 101,A,\n,CS 101,A,\n4,CS 101,A,12\n4,CS 102,A,15\n5,CS 101,A,\n1,CS 102,A,\n", []string{
 			"2: s, row 3, column 2: a quote", "row 4: s, row 4, column id: the row has no student id", `4: s, row 6, column max_credits: "15" differs`,

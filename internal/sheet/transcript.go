@@ -211,7 +211,7 @@ func (r *TranscriptRow) usualNote() string {
 	case r.Institution != "":
 		return "It is from elsewhere, so it counts toward totals only, unless you say what it counts as."
 	}
-	return "The catalog has no such course, so it counts toward totals and the patterns that it fits."
+	return "The catalog has no such course, so it counts toward totals, and where any course of its subject or level will do."
 }
 
 // codesByTitle gives "" for a title that several courses have.
