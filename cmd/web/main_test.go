@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -149,4 +150,14 @@ func TestGraph(t *testing.T) {
 	assert.Contains(t, termwise(t, "graph", demoCatalog, "--programs", demoPrograms, "--of", "Data Science minor", "--format", "dot").stdout, `"STAT 320\n`)
 	assert.Contains(t, termwise(t, "graph", demoCatalog, "--programs", demoPrograms, "--request", demoRequest).stdout, ">Fall 2027</text>")
 	assert.Contains(t, termwise(t, "graph", demoCatalog, "--course", "CS 2O1").stderr, `did you mean "CS 201"`)
+}
+
+func TestABriefReasonIsFollowedByItsFacts(t *testing.T) {
+	chain := "code,prerequisites\nA 1,"
+	for n := 2; n <= 12; n++ {
+		chain += "\nA " + strconv.Itoa(n) + ",A " + strconv.Itoa(n-1)
+	}
+	file := written(t, "c.csv", chain)
+	assert.Contains(t, termwise(t, "plan", file, "--goal", "A 12", "--terms", "11").stdout, "  A 7 needs A 6 first.\n")
+	assert.NotContains(t, termwise(t, "plan", file, "--goal", "A 2", "--terms", "1").stdout, "cannot all hold")
 }

@@ -65,6 +65,9 @@ func printSchedule(term *terminal, s *plan.Schedule) {
 	switch {
 	case !s.Status.HasPlan():
 		term.line(noPlanInWords(s))
+		if s.Conflict != nil {
+			printFacts(term, s.Conflict.Message, s.Conflict.Facts)
+		}
 		term.list("Warnings", s.Warnings)
 		return
 	case len(s.Terms) == 0:
@@ -79,6 +82,13 @@ func printSchedule(term *terminal, s *plan.Schedule) {
 	printRequirements(term, s)
 	printAssumptions(term, s.Assumes)
 	term.list("Warnings", s.Warnings)
+}
+
+// printFacts lists the facts of a reason that was told only in brief.
+func printFacts(term *terminal, told string, facts []string) {
+	if slices.ContainsFunc(facts, func(fact string) bool { return !strings.Contains(told, fact) }) {
+		term.list("These cannot all hold", facts)
+	}
 }
 
 func noPlanInWords(s *plan.Schedule) string {

@@ -10,8 +10,12 @@ import (
 	"termwise/internal/planner/plan"
 )
 
-// mostFacts is how many sentences a reason may have before it is told in brief.
-const mostFacts = 9
+const (
+	// mostFacts is how many sentences a reason may have before it is told in brief.
+	mostFacts = 9
+	// mostRequirementsNamed is how many requirements a brief reason names. It counts more.
+	mostRequirementsNamed = 4
+)
 
 // teller puts causes into words.
 type teller struct {
@@ -52,11 +56,24 @@ func (t *teller) inBrief(groups [][]*cause) []string {
 			}
 		}
 		if len(sentences) > 2 {
-			sentences, opening = []string{opening + topic + plan.List(plan.Distinct(names), "and") + "."}, "Add to that "
+			subjects := topic + plan.List(plan.Distinct(names), "and")
+			if causeKind(kind) == causeRequirement && len(names) > mostRequirementsNamed {
+				subjects = plan.Count(len(names), "requirement") + " of " + plan.List(t.programs(), "and")
+			}
+			sentences, opening = []string{opening + strings.TrimSuffix(subjects, ".") + "."}, "Add to that "
 		}
 		told = append(told, sentences...)
 	}
 	return told
+}
+
+func (t *teller) programs() (names []string) {
+	for _, c := range t.causes {
+		if c.kind == causeRequirement {
+			names = append(names, t.kase.Requirements[c.index].Program)
+		}
+	}
+	return plan.Distinct(names)
 }
 
 func (t *teller) subject(c *cause) string {

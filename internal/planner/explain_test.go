@@ -189,3 +189,14 @@ func BenchmarkAroundTheSolver(b *testing.B) {
 		l.Schedule(result.Claims)
 	}
 }
+
+func TestABriefReasonCountsManyRequirements(t *testing.T) {
+	courses, programs := "code,credits\n", "program,requirement,rule\n"
+	for _, letter := range "ABCDEFGHIJ" {
+		courses += string(letter) + " 1,3\n"
+		programs += "P,Part " + string(letter) + "," + string(letter) + " 1\n"
+	}
+	schedule, _ := explained(t, sheettest.Catalog(t, courses, programs), `{"programs":["P"],"terms":3,"max_credits":9}`)
+	assert.Contains(t, schedule.Conflict.Message, "It comes down to 10 requirements of P.")
+	assert.Contains(t, schedule.Conflict.Facts, "Part J (P) needs J 1.")
+}
