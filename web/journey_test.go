@@ -138,3 +138,14 @@ func TestTheBoardByKeyboardByFingerAndOnPaper(t *testing.T) {
 	assert.Equal(t, 360, webtest.Run(b, chromedp.Evaluate[int]("document.documentElement.scrollWidth")))
 	b.CheckAccessible()
 }
+
+func TestALongChecklistNarrowsAsItIsTypedInto(t *testing.T) {
+	b := webtest.NewSite(t, t.TempDir()).Browser(t, true)
+	b.Open("/catalogs/demo/plan?programs=Computer+Science+BS")
+	b.Follow("#from-transcript")
+	b.Click("[name=tick][value='CS 101']")
+	b.Type("[data-narrows]", "301 cs"+kb.Enter)
+	shown := webtest.Run(b, chromedp.Evaluate[[]string](`[...document.querySelectorAll(".choice:not([hidden]) input")].map(box => box.value)`))
+	assert.Equal(t, []string{"CS 101", "CS 301"}, shown)
+	b.CheckAccessible()
+}

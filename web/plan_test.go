@@ -117,7 +117,7 @@ func TestAnswersChangeThePlan(t *testing.T) {
 	assertSays(t, v.Post(result.Path+"/answers", "0", "yes"), http.StatusOK, "1 term ")
 	denied := v.Post(result.Path+"/answers", "0", "no")
 	assertSays(t, denied, http.StatusOK, "2 terms")
-	assert.NotContains(t, denied.Text(), "only you know")
+	assert.NotContains(t, denied.Text(), "only you can answer")
 }
 
 func TestOtherPlansDifferUntilThereAreNone(t *testing.T) {

@@ -95,3 +95,11 @@ func TestLongerOrdersHaveFewerPages(t *testing.T) {
 	last := v.Get(v.Import("College", courses) + "/orderings?page=10000")
 	assert.Contains(t, last.Body, "page=4999")
 }
+
+func TestAPlanWithProblemsIsNotPutInOrder(t *testing.T) {
+	v := newVisitor(t)
+	saved := v.Post(v.Import("College", courses, programs)+"/board", "programs", "Geology").Path
+	for _, rest := range []string{"/orderings", "/orderings?grouping=1"} {
+		assertSays(t, v.Get(saved+rest), http.StatusOK, "This plan has problems")
+	}
+}

@@ -191,3 +191,11 @@ func TestCommentsBelongToTheirAuthorAndThePlansOwner(t *testing.T) {
 	assertSays(t, owner.Post(thread+"/revoke"), http.StatusOK, "I can manage") // as after a double click
 	assertSays(t, owner.Post(thread+"/revoke", "remove", "true"), http.StatusOK, "Only you can see this plan")
 }
+
+func TestALinkShowsTheAuditWithNothingToEdit(t *testing.T) {
+	owner := newVisitor(t)
+	saved := owner.Post(owner.Import("College", courses, programs)+"/board", "programs", "Geology").Path
+	page := owner.Site.Visitor(t).Get(share(t, owner, saved))
+	assertSays(t, page, http.StatusOK, "what counts for each requirement", "Still needs")
+	assert.NotContains(t, page.Body, `form="step"`)
+}

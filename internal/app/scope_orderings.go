@@ -80,6 +80,14 @@ func whyNoPlan(schedule *plan.Schedule) string {
 	return ""
 }
 
+// whyNoOrder is empty where the scope's schedule can be put in order.
+func (s Scope) whyNoOrder(schedule *plan.Schedule) string {
+	if s.Plan != nil && len(s.Plan.Problems) > 0 {
+		return "This plan has problems. Fix them on the board, or choose Repair there."
+	}
+	return whyNoPlan(schedule)
+}
+
 // Orders counts the orders of a catalog, of a plan, or of a new student's best plan for a program or a course.
 func (a *App) Orders(user *User, scope Scope) (*Job[*Orders], error) {
 	return resumeJob(a, user, "count orders", scope.key(), (*Orders).size, func(ctx context.Context, _ func(int, int)) (_ *Orders, err error) {
@@ -88,7 +96,7 @@ func (a *App) Orders(user *User, scope Scope) (*Job[*Orders], error) {
 			if schedule, err = scope.schedule(ctx); err != nil {
 				return nil, err
 			}
-			if why := whyNoPlan(schedule); why != "" {
+			if why := scope.whyNoOrder(schedule); why != "" {
 				return &Orders{NoPlan: why}, nil
 			}
 		}
@@ -137,7 +145,7 @@ func (a *App) Groupings(user *User, scope Scope, most int) (*Job[*Groupings], er
 		if err != nil {
 			return nil, err
 		}
-		if why := whyNoPlan(first); why != "" {
+		if why := scope.whyNoOrder(first); why != "" {
 			return &Groupings{NoPlan: why}, nil
 		}
 		timed, cancel := context.WithTimeout(ctx, SearchTime)
