@@ -144,7 +144,7 @@ func TestALongChecklistNarrowsAsItIsTypedInto(t *testing.T) {
 	b.Open("/catalogs/demo/plan?programs=Computer+Science+BS")
 	b.Follow("#from-transcript")
 	b.Click("[name=tick][value='CS 101']")
-	b.Type("[data-narrows]", "301 algo"+kb.Enter)
+	b.Type("[data-narrows]", "301 algo")
 	shown := webtest.Run(b, chromedp.Evaluate[[]string](`[...document.querySelectorAll(".choice:not([hidden]) input")].map(box => box.value)`))
 	assert.Equal(t, []string{"CS 101", "CS 301"}, shown)
 	b.CheckAccessible()
