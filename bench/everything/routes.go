@@ -62,10 +62,11 @@ func (w *walk) browse() {
 	w.vary(catalog+"/graph", "?course=", w.codes)
 	w.vary(catalog+"/graph", "?part=subject%3A", w.subjects)
 	w.vary(catalog+"/metrics", "?part=subject%3A", w.subjects)
-	for _, rest := range []string{"", "/layers", "/findings", "/programs", "/manage", "/plan", "/graph", "/metrics", "/health", "/demand"} {
+	for _, rest := range []string{"", "/layers", "/findings", "/programs", "/manage", "/plan", "/graph", "/metrics", "/demand"} {
 		w.open(catalog + rest)
 	}
 	w.fetch(search, catalog+"/orderings")
+	w.fetch(search, catalog+"/health")
 	w.fetch(job, catalog+"/export/csv")
 	w.fetch(job, catalog+"/export/xlsx")
 	w.post(page, catalog+"/publish")
