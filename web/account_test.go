@@ -269,7 +269,7 @@ func TestPeopleDownloadAndDeleteTheirData(t *testing.T) {
 		return all
 	}
 	for _, secret := range secrets {
-		assert.False(t, strings.Contains(stored(), secret), "a secret is stored as it is")
+		assert.NotContains(t, stored(), secret, "a secret is stored as it is")
 	}
 
 	kept := other.Records()
@@ -279,8 +279,8 @@ func TestPeopleDownloadAndDeleteTheirData(t *testing.T) {
 	assertLockedOut(t, site, secrets[1], secrets[2])
 	assert.Equal(t, kept, other.Records())
 	site.Stop()
-	assert.False(t, strings.Contains(strings.ToLower(stored()), "leaver"), "deleted text is left in the file")
-	assert.True(t, strings.Contains(stored(), "Stayer plan"))
+	assert.NotContains(t, strings.ToLower(stored()), "leaver", "deleted text is left in the file")
+	assert.Contains(t, stored(), "Stayer plan")
 }
 
 func TestAGuestsQuota(t *testing.T) {

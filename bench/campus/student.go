@@ -43,7 +43,7 @@ func (s *student) study(ctx context.Context) {
 	}
 	if s.path == "" {
 		s.tally.count("students who never had a plan")
-	} else if _, stored := s.export(); !maps.Equal(stored, s.termOf) {
+	} else if _, stored := s.export(finalCheck); !maps.Equal(stored, s.termOf) {
 		s.tally.fault("lost edit: the stored plan is not what was acknowledged")
 	}
 }
@@ -77,15 +77,15 @@ func (s *student) generateAndSave() {
 		return // there is no plan for that goal, or the server was busy
 	}
 	if s.path, s.revision = s.post(submit, result+"/save", "name", "Mine").Location(), 1; s.path != "" {
-		s.cards, s.termOf = s.export()
+		s.cards, s.termOf = s.export(browse)
 		s.terms = slices.Max(append(slices.Collect(maps.Values(s.termOf)), 1)) + 1
 	}
 }
 
 // export reads the stored plan. Where a code is listed twice, listings no longer count entries, so the cards end before it.
-func (s *student) export() (cards []string, termOf map[string]int) {
+func (s *student) export(kind action) (cards []string, termOf map[string]int) {
 	var schedule plan.Schedule
-	if err := json.Unmarshal([]byte(s.get(browse, s.path+"/export").Text()), &schedule); err != nil {
+	if err := json.Unmarshal([]byte(s.get(kind, s.path+"/export").Text()), &schedule); err != nil {
 		s.tally.fault("export: %v", err)
 	}
 	termOf, counting := map[string]int{}, true

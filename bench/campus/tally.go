@@ -33,6 +33,8 @@ const (
 	wholeSearch action = "whole search"
 	wholeImport action = "whole import"
 	allPages    action = "all pages"
+	// finalCheck reads every plan back at the same instant, once the run is over.
+	finalCheck action = "final check"
 )
 
 type tally struct {
@@ -71,7 +73,7 @@ func (t *tally) report() (err error) {
 	t.times[allPages] = slices.Concat(t.times[browse], t.times[move], t.times[submit])
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\tcount\tmedian\t99th\tlongest")
-	for _, kind := range []action{browse, move, submit, allPages, wholeSearch, wholeImport} {
+	for _, kind := range []action{browse, move, submit, allPages, wholeSearch, wholeImport, finalCheck} {
 		fmt.Fprintf(table, "%s\t%d\t%v\t%v\t%v\n", kind, len(t.times[kind]), t.percentile(kind, 50), t.percentile(kind, 99), t.percentile(kind, 100))
 	}
 	err = table.Flush()

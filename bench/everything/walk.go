@@ -111,8 +111,8 @@ func (w *walk) vary(pattern, query string, values []string) rig.Reply {
 }
 
 // resend times a form that can be sent many times.
-func (w *walk) resend(route string, body rig.Body) rig.Reply {
-	return w.repeat(route, func(int) rig.Reply { return w.send(route, "", body) })
+func (w *walk) resend(route string, body rig.Body) {
+	w.repeat(route, func(int) rig.Reply { return w.send(route, "", body) })
 }
 
 // outcome is the page that a request ends at.
@@ -157,7 +157,7 @@ func (w *walk) post(k kind, pattern string, fields ...string) outcome {
 }
 
 // fetch asks once for what takes a job to make.
-func (w *walk) fetch(k kind, pattern string) outcome { return w.once(k, "GET "+pattern, rig.Body{}) }
+func (w *walk) fetch(k kind, pattern string) { w.once(k, "GET "+pattern, rig.Body{}) }
 
 // find is the group of a pattern in a page.
 func (w *walk) find(reply rig.Reply, pattern string) string {

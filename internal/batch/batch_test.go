@@ -258,16 +258,15 @@ func TestWhatIsTooLargeFailsAlone(t *testing.T) {
 	run, err := q.Start(t.Context(), nameOf("run"))
 	require.NoError(t, err)
 	var reasons []string
-	note := func(_ string, aside *batch.SetAside) error {
+	note := func(aside *batch.SetAside) {
 		if aside != nil {
 			reasons = append(reasons, aside.Reason)
 		}
-		return nil
 	}
-	require.NoError(t, submit(t.Context(), run, square{Padding: strings.Repeat("x", 2<<20)}, func(_ int, aside *batch.SetAside) error { return note("", aside) }))
+	require.NoError(t, submit(t.Context(), run, square{Padding: strings.Repeat("x", 2<<20)}, func(_ int, aside *batch.SetAside) error { note(aside); return nil }))
 	// The last ones share a parcel, and their results do not fit in one message.
 	for _, times := range append(upTo(100), 600_001, 600_002, 600_003, 2<<20) {
-		require.NoError(t, submit(t.Context(), run, repeat{times}, note))
+		require.NoError(t, submit(t.Context(), run, repeat{times}, func(_ string, aside *batch.SetAside) error { note(aside); return nil }))
 	}
 	require.NoError(t, run.Wait(t.Context()))
 	require.Len(t, reasons, 2)

@@ -59,7 +59,7 @@ func TestANewTableIsDownloadedMergedAndDeleted(t *testing.T) {
 		files[table] = &bytes.Buffer{}
 		return files[table], nil
 	}))
-	assert.Equal(t, `{"x":1,"y":1,"body":{"mine":true}}`+"\n"+`{"x":1,"y":1,"body":"FF"}`+"\n"+`{"x":1,"y":1,"body":"[draft"}`+"\n", files["pages"].String())
+	assert.Equal(t, `{"x":1,"y":1,"body":{"mine":true}}`+"\n"+`{"x":1,"y":1,"body":"FF"}`+"\n"+`{"x":1,"y":1,"body":"[draft"}`+"\n", files["pages"].String()) //nolint:testifylint // JSON lines are not one document
 
 	require.NoError(t, s.DeleteOwner(ctx, account))
 	left, err := list(ctx, s, scanValue[sql.NullString], `SELECT body FROM pages`)

@@ -131,7 +131,7 @@ func TestImportAppearsWholeOrNotAtAll(t *testing.T) {
 	}
 	for name, arrange := range failures {
 		t.Run(name, func(t *testing.T) {
-			s, draft := mustOpen(t, t.TempDir()), chain(coursesPerTransaction+1)
+			s, draft := mustOpen(t, t.TempDir()), chain(5*coursesPerTransaction+1)
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			arrange(t, s, &draft, cancel)

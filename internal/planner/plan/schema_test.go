@@ -19,7 +19,7 @@ func TestSchemaNamesEveryKey(t *testing.T) {
 		case reflect.Struct:
 			for field := range of.Fields() {
 				key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-				assert.True(t, strings.Contains(string(plan.Schema), `"`+key+`": {`), "%s.%s", of, field.Name)
+				assert.Contains(t, string(plan.Schema), `"`+key+`": {`, "%s.%s", of, field.Name)
 				check(field.Type)
 			}
 		default:
