@@ -102,11 +102,14 @@ func (a *App) publish(ctx context.Context, draft store.Draft, checked *Checked) 
 
 // DeleteCatalog removes a catalog, its versions and the user's plans on it.
 func (a *App) DeleteCatalog(ctx context.Context, user *User, id string) error {
-	if _, err := a.catalogInfo(ctx, user, id, Edit); err != nil {
+	info, err := a.catalogInfo(ctx, user, id, Edit)
+	if err != nil {
 		return err
 	}
 	defer a.stopDeletedForecasts(ctx)
-	err := a.store.DeleteCatalog(ctx, user.Owner, id)
+	if err = a.store.DeleteCatalog(ctx, user.Owner, id); err == nil {
+		a.snapshots.remove(info.Version.ID)
+	}
 	if errors.Is(err, store.ErrInUse) {
 		return &Error{Conflict, "Other people have plans or cohorts on this catalog, so it cannot be deleted. Retire it, and it leaves the list while their plans go on working."}
 	}
