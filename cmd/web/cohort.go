@@ -100,7 +100,7 @@ func (c *cohortCommand) changes() (changes []cohort.Change) {
 // that has changed meanwhile gets no stale ones.
 func (c *cohortCommand) runName() (batch.Hash, error) {
 	here, err := filepath.Abs(".")
-	return batch.HashOf(fmt.Appendf(nil, "%q", []string{version(), here, c.Catalog, c.Requests, fmt.Sprint(c.changes())})), err
+	return batch.HashOf(fmt.Appendf(nil, "%q", []string{version, here, c.Catalog, c.Requests, fmt.Sprint(c.changes())})), err
 }
 
 func (c *cohortCommand) Run(ctx context.Context, term *terminal) error {

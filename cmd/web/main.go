@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/adrg/xdg"
@@ -68,7 +67,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	answered := false // by --help, --version or a shell's request for completions
 	parser := kong.Must(&commandLine{},
 		kong.Name("termwise"), kong.Description(description), kong.DefaultEnvars("TERMWISE"),
-		kong.Vars{"version": "termwise " + version(), "data": filepath.Join(xdg.DataHome, "termwise")},
+		kong.Vars{"version": "termwise " + version, "data": filepath.Join(xdg.DataHome, "termwise")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
 		kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(term),
@@ -110,9 +109,5 @@ func report(term *terminal, err error) int {
 	return exitBadInput
 }
 
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
+// version is set by packaging/release.
+var version = "(devel)"
