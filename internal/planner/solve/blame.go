@@ -32,7 +32,7 @@ const (
 // Unless the failure was plain to see, no part of the choice will be seen to fail in a short trial.
 func (c *chooser) learnFrom(values []int64, plain bool) {
 	// An item that is only hoped for would also have to be hoped to fill a term, so blame is found without the minimums.
-	problem, blamed := c.problemOf(values).WithoutMinimums(), c.openItems()
+	problem, blamed := choosing(c.problem, values).WithoutMinimums(), c.openItems()
 	// excuse hopes for some items, whatever was chosen, and leaves it so if the rest still fails.
 	stop := c.meter.Used + blameSteps
 	excuse := func(items []int32) bool {

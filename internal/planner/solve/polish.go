@@ -80,7 +80,7 @@ func (s *solution) without(t taking, meter *place.Meter) *solution {
 
 func (s *solver) arrange(peakLimit int64, meter *place.Meter) {
 	best, m := s.best, s.best.model
-	f := frame{model: m, problem: m.problemWithin(scores{terms: best.scores[terms], peak: peakLimit}, int(best.scores[terms]))}
+	problem := m.problemWithin(scores{terms: best.scores[terms], peak: peakLimit}, int(best.scores[terms]))
 	var shunned func(item, term int) int
 	if len(s.options.Unlike) > 0 {
 		shown := map[plan.Placement]int{}
@@ -91,5 +91,5 @@ func (s *solver) arrange(peakLimit int64, meter *place.Meter) {
 			return shown[plan.Placement{Course: m.takings[m.takingOf[item]].option.Course, Term: term}]
 		}
 	}
-	s.best = &solution{model: m, values: best.values, terms: f.problemOf(best.values).Polish(best.terms, shunned, meter)}
+	s.best = &solution{model: m, values: best.values, terms: choosing(problem, best.values).Polish(best.terms, shunned, meter)}
 }

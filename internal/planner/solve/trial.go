@@ -66,7 +66,7 @@ func (c *chooser) tighten() (done bool) {
 
 // topUp places a choice without the minimum loads, and then fills the light terms with courses that need nothing.
 func (c *chooser) topUp(values []int64) bool {
-	problem := c.problemOf(values)
+	problem := choosing(c.problem, values)
 	itemTerms, outcome := place.NewSearch(problem.WithoutMinimums(), c.solver.options.Memory/2, true).Run(trialSteps, c.meter)
 	if outcome != place.Found {
 		return false
@@ -115,16 +115,16 @@ func (c *chooser) solutionOf(values []int64, itemTerms []int) *solution {
 
 // place looks for terms for the chosen items, and keeps the plan if it finds them.
 func (c *chooser) place(values []int64, budget int64) place.Outcome {
-	itemTerms, outcome := c.solver.search(c.model, c.problemOf(values), c.question, budget)
+	itemTerms, outcome := c.solver.search(c.model, choosing(c.problem, values), c.question, budget)
 	if outcome == place.Found {
 		c.best = c.solutionOf(values, itemTerms)
 	}
 	return outcome
 }
 
-func (f *frame) problemOf(values []int64) *place.Problem {
-	problem := f.problem
-	problem.Presence = make([]place.Presence, len(f.items))
+// choosing is a problem with just the items that some values choose.
+func choosing(problem place.Problem, values []int64) *place.Problem {
+	problem.Presence = make([]place.Presence, len(problem.Items))
 	for i := range problem.Presence {
 		problem.Presence[i] = place.Presence(values[i])
 	}

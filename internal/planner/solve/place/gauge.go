@@ -136,19 +136,21 @@ func (s *side) meetsMinimums() bool {
 
 // narrow closes terms to blocks for up to this many rounds, and reports whether a plan may still exist.
 func (in *instance) narrow(rounds int, meter *Meter) bool {
-	for closed := true; ; rounds-- {
+	for ; ; rounds-- {
 		if !in.forward.raiseHeads(meter) || !in.backward.raiseHeads(meter) {
 			return false
 		}
-		if !closed || rounds == 0 || !meter.Running() {
-			return in.lastMinimum < 0 || in.forward.meetsMinimums() && in.backward.meetsMinimums()
+		if rounds == 0 || !meter.Running() {
+			break
 		}
 		in.lowerRooms(meter)
-		var fits bool
-		if fits, closed = in.checkSpans(meter); !fits {
+		fits, closed := in.checkSpans(meter)
+		if !fits {
 			return false
-		} else if !closed {
-			return in.lastMinimum < 0 || in.forward.meetsMinimums() && in.backward.meetsMinimums()
+		}
+		if !closed {
+			break
 		}
 	}
+	return in.lastMinimum < 0 || in.forward.meetsMinimums() && in.backward.meetsMinimums()
 }
