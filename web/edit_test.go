@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -235,9 +234,7 @@ func TestExploreAndEditInABrowser(t *testing.T) {
 	b.Follow(`a[href*="/edit/course"]`)
 	evaluate[bool](b, `document.getElementById("corequisites").select(); true`)
 	b.Type("#corequisites", "STAT 200 or 310")
-	require.Eventually(t, func() bool {
-		return strings.Contains(evaluate[string](b, `document.querySelector("[data-cell=corequisites] .readout").textContent`), "STAT 310")
-	}, time.Minute, 50*time.Millisecond)
+	assert.Contains(t, b.Text("[data-cell=corequisites] .readout"), "STAT 310")
 	b.CheckAccessible()
 	b.Follow("button.primary")
 	b.CheckAccessible()
@@ -245,7 +242,6 @@ func TestExploreAndEditInABrowser(t *testing.T) {
 	assert.Contains(t, b.Text("main"), "STAT 310")
 	for _, rest := range []string{"metrics?part=subject:CS", "orderings?course=CS+301", "orderings?course=CS+301&grouping=2", "health", "versions"} {
 		b.Open("/catalogs/demo/" + rest)
-		b.Text("main:not(:has(#progress))")
 		b.CheckAccessible()
 	}
 }

@@ -70,13 +70,24 @@ func (s *Site) Browser(t testing.TB, withScript bool) *Browser {
 	return b
 }
 
-// Run runs one action and returns its value.
-func Run[T any](b *Browser, action chromedp.Action[T]) T {
+// settled holds once nothing on the page will be replaced of its own accord.
+const settled = `document.readyState === "complete" && !document.querySelector("#progress, [aria-busy=true]:not(form)")`
+
+// Run waits for the page to settle, as a person would, then runs one action and returns its value.
+func Run[T any](b *Browser, action chromedp.Action[T], about ...string) T {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.Context, stepTimeout)
 	defer cancel()
+	for {
+		// A page that is on its way out fails the question, and the next one answers it.
+		if done, _ := chromedp.Run(ctx, chromedp.Evaluate[bool](settled)); done {
+			break
+		}
+		require.NoError(b.t, ctx.Err(), "the page did not settle before %v", about)
+		time.Sleep(5 * time.Millisecond)
+	}
 	value, err := chromedp.Run(ctx, action)
-	require.NoError(b.t, err)
+	require.NoError(b.t, err, about)
 	return value
 }
 
@@ -89,43 +100,35 @@ func (b *Browser) Open(path string) {
 // Click clicks something that stays on the page.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
-	Run(b, chromedp.Click(chromedp.CSS(selector)))
+	Run(b, chromedp.Click(chromedp.CSS(selector)), selector)
 }
 
 // Follow clicks a link or a button, and waits for the page that it leads to, past any progress.
 func (b *Browser) Follow(selector string) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.Context, stepTimeout)
-	defer cancel()
-	_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
-	require.NoError(b.t, err, selector)
-	b.Text("main:not(:has(#progress))")
+	Run(b, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
+		return err
+	}), selector)
+	b.Text("main")
 }
 
 // Type presses keys in a field.
 func (b *Browser) Type(selector, keys string) {
 	b.t.Helper()
-	Run(b, chromedp.SendKeys(chromedp.CSS(selector), keys))
+	Run(b, chromedp.SendKeys(chromedp.CSS(selector), keys), selector)
 }
 
 // Choose picks a file for an upload field.
 func (b *Browser) Choose(selector, path string) {
 	b.t.Helper()
-	Run(b, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+	Run(b, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}), selector)
 }
 
-// Text waits for an element, also on a page yet to come, and returns its words.
+// Text waits for an element, and returns its words.
 func (b *Browser) Text(selector string) string {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.Context, stepTimeout)
-	defer cancel()
-	for {
-		// A page that showed progress loads again by itself, which fails a query that is under way.
-		if text, err := chromedp.Run(ctx, chromedp.Text(chromedp.CSS(selector))); err == nil || ctx.Err() != nil {
-			require.NoError(b.t, err, selector)
-			return text
-		}
-	}
+	return Run(b, chromedp.Text(chromedp.CSS(selector)), selector)
 }
 
 // Download clicks a link to a file, and returns the file.

@@ -12,14 +12,35 @@ async function refresh(url, target, signal) {
   return fresh !== null;
 }
 
+/**
+ * Runs the updates of one element. Each abandons the one before, and the element is marked busy until all have ended.
+ * @param {HTMLElement | null} target
+ */
+function updatesOf(target) {
+  let latest = new AbortController();
+  let running = 0;
+  return {
+    abandon: () => latest.abort(),
+    /** @param {(signal: AbortSignal) => Promise<unknown>} update */
+    async run(update) {
+      latest.abort();
+      latest = new AbortController();
+      if (running++ === 0) target?.setAttribute("aria-busy", "true");
+      try {
+        await update(latest.signal);
+      } finally {
+        if (--running === 0) target?.removeAttribute("aria-busy");
+      }
+    },
+  };
+}
+
 // A form with data-live updates the element of that id as it is filled in.
 for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll("form[data-live]"))) {
   const target = /** @type {HTMLElement} */ (document.getElementById(form.dataset.live ?? ""));
   const status = /** @type {HTMLElement} */ (form.querySelector("[role=status]"));
-  let latest = new AbortController();
-  form.addEventListener("input", async () => {
-    latest.abort();
-    const { signal } = (latest = new AbortController());
+  const updates = updatesOf(target);
+  form.addEventListener("input", () => updates.run(async (signal) => {
     const query = new URLSearchParams();
     new FormData(form).forEach((value, name) => value && query.append(name, String(value)));
     const url = `${form.action}?${query}`;
@@ -30,7 +51,7 @@ for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySel
     } catch {
       if (!signal.aborted) form.submit();
     }
-  });
+  }));
 }
 
 // A page that shows progress asks again until the work is done. The server holds each request for a moment.

@@ -3,10 +3,8 @@ for (const editor of /** @type {NodeListOf<HTMLElement>} */ (document.querySelec
   const field = /** @type {HTMLTextAreaElement} */ (editor.querySelector("textarea"));
   const readout = /** @type {HTMLElement} */ (editor.querySelector(".readout"));
   const form = /** @type {HTMLFormElement} */ (field.form);
-  let latest = new AbortController();
-  field.addEventListener("input", async () => {
-    latest.abort();
-    const { signal } = (latest = new AbortController());
+  const updates = updatesOf(readout);
+  field.addEventListener("input", () => updates.run(async (signal) => {
     await new Promise((resume) => setTimeout(resume, 120));
     const body = new URLSearchParams({ cell: editor.dataset.cell ?? "", code: String(new FormData(form).get("code") ?? ""), text: field.value });
     try {
@@ -16,5 +14,5 @@ for (const editor of /** @type {NodeListOf<HTMLElement>} */ (document.querySelec
     } catch {
       if (!signal.aborted) readout.textContent = "The reading is not available just now. You will see it when you review the change.";
     }
-  });
+  }));
 }

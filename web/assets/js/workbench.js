@@ -17,7 +17,7 @@
   const targetOf = (event, selector) => (event.target instanceof Element ? event.target.closest(selector) : null);
 
   let saving = false;
-  let loading = new AbortController();
+  const updates = updatesOf(bench);
 
   /**
    * Puts the workbench of a response in place of this one, and keeps the page from jumping.
@@ -47,11 +47,9 @@
    * @param {FormData} data
    * @param {string} focus the id of what should have the focus afterwards
    */
-  const save = async (form, data, focus) => {
-    if (saving || !bench) return;
+  const save = (form, data, focus) => saving || updates.run(async () => {
+    if (!bench) return;
     saving = true;
-    bench.ariaBusy = "true";
-    loading.abort();
     const body = new URLSearchParams([...data].map(([name, value]) => [name, String(value)]));
     const opener = byId("panel")?.dataset.opener ?? "";
     try {
@@ -69,14 +67,11 @@
       warn("That may not have been saved. Check your connection, and load the page again.");
     } finally {
       saving = false;
-      bench.ariaBusy = null;
     }
-  };
+  });
 
   /** Opens or closes a panel. @param {string} url @param {boolean} isNew whether Back should return from it */
-  const visit = async (url, isNew) => {
-    loading.abort();
-    const { signal } = (loading = new AbortController());
+  const visit = (url, isNew) => updates.run(async (signal) => {
     const opener = byId("panel")?.dataset.opener ?? "";
     try {
       if (!(await adopt(await fetch(url, { signal })))) return location.assign(url);
@@ -87,7 +82,7 @@
     const query = new URL(url, location.href).searchParams;
     const asked = /** @type {HTMLElement | null | undefined} */ (byId("problem-" + query.get("problem"))?.querySelector("button"));
     (asked ?? (query.has("add") ? byId("q") : byId("panel")) ?? byId(opener))?.focus({ preventScroll: !asked });
-  };
+  });
 
   bench?.addEventListener("submit", (event) => {
     const form = /** @type {HTMLFormElement} */ (event.target);
@@ -105,15 +100,15 @@
   });
   if (bench) addEventListener("popstate", () => location.hash || visit(location.href, false));
 
-  bench?.addEventListener("input", async (event) => {
+  bench?.addEventListener("input", (event) => {
     const form = /** @type {HTMLFormElement | null} */ (targetOf(event, "form[data-search]"));
     if (!form) return;
-    loading.abort();
-    const { signal } = (loading = new AbortController());
-    const url = `${form.action}?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]))}`;
-    if (!(await refresh(url, /** @type {HTMLElement} */ (byId("found")), signal).catch(() => false))) return;
-    history.replaceState(null, "", url);
-    announce(bench.querySelector("[data-found]")?.textContent ?? "");
+    updates.run(async (signal) => {
+      const url = `${form.action}?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]))}`;
+      if (!(await refresh(url, /** @type {HTMLElement} */ (byId("found")), signal).catch(() => false))) return;
+      history.replaceState(null, "", url);
+      announce(bench.querySelector("[data-found]")?.textContent ?? "");
+    });
   });
 
   /**
@@ -128,7 +123,7 @@
   const pickUp = async (card) => {
     const from = /** @type {HTMLElement} */ (card.closest(".term"));
     const mine = (held = { card, from, over: from });
-    loading.abort();
+    updates.abandon();
     clearMarks();
     card.parentElement?.classList.add("lifted");
     /** @type {{fits: string[], needs: number[], unlocks: number[]} | null} */
