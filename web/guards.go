@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/netip"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"termwise/internal/sched"
 	"termwise/internal/sheet"
 )
 
@@ -81,7 +81,7 @@ func limit(size int64, timeout time.Duration) echo.MiddlewareFunc {
 			}
 			// Only a writer that is not a connection, as in a test, has no deadline to set.
 			_ = http.NewResponseController(c.Response()).SetReadDeadline(time.Now().Add(timeout))
-			timed, cancel := context.WithTimeout(request.Context(), timeout)
+			timed, cancel := sched.Within(request.Context(), timeout)
 			defer cancel()
 			request.Body = http.MaxBytesReader(c.Response(), request.Body, size)
 			c.SetRequest(request.WithContext(timed))

@@ -53,7 +53,9 @@ func TestCohortGivesTheSameReportFromAWorkerElsewhere(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	exit := make(chan int)
 	go func() { exit <- run(ctx, []string{"worker", "--nats", url}, io.Discard, io.Discard) }()
-	assert.Equal(t, termwise(t, args...), termwise(t, append(args, "--nats", url)...))
+	got := termwise(t, append(args, "--nats", url)...)
+	assert.Equal(t, exitDone, got.exit, got.stderr)
+	assert.Equal(t, termwise(t, args...).stdout, got.stdout)
 	stop()
 	assert.Equal(t, exitDone, <-exit)
 }

@@ -13,6 +13,7 @@ import (
 
 	"termwise/internal/app"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 )
 
 const (
@@ -29,7 +30,7 @@ type outcome struct {
 func termwise(t *testing.T, args ...string) outcome {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	exit := run(t.Context(), args, &stdout, &stderr)
+	exit := run(sched.Unhurried(t.Context()), args, &stdout, &stderr)
 	return outcome{exit, stdout.String(), stderr.String()}
 }
 
@@ -43,7 +44,7 @@ func TestEveryDemoProgramHasAPlanThatVerifies(t *testing.T) {
 	for _, program := range decoded[app.CheckedCatalog](t, termwise(t, "check", demoCatalog, "--programs", demoPrograms, "--json")).Programs {
 		t.Run(program.Name, func(t *testing.T) {
 			t.Parallel()
-			planned := termwise(t, "plan", demoCatalog, "--programs", demoPrograms, "--program", program.Name, "--time-limit", "2s", "--json")
+			planned := termwise(t, "plan", demoCatalog, "--programs", demoPrograms, "--program", program.Name, "--json")
 			require.Equal(t, exitDone, planned.exit, planned.stderr)
 			verified := termwise(t, "verify", demoCatalog, "--programs", demoPrograms, "--schedule", written(t, "plan.json", planned.stdout))
 			assert.Equal(t, exitDone, verified.exit, verified.stdout)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -76,7 +77,7 @@ func serving(t *testing.T, args ...string) (*webtest.Site, *sharedLog) {
 }
 
 func TestStoppingCancelsSearchesAndLeavesNoGoroutine(t *testing.T) {
-	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	before := goleak.IgnoreCurrent()
 	data := t.TempDir()
 	site, _ := serving(t, "--data", data, "--metrics-addr", "127.0.0.1:0")
 	v := site.Visitor(t)
@@ -89,6 +90,10 @@ func TestStoppingCancelsSearchesAndLeavesNoGoroutine(t *testing.T) {
 	site.Stop()
 	v.CloseIdleConnections()
 	assert.NoFileExists(t, filepath.Join(data, "termwise.db-wal"), "the database was closed")
+	for began := time.Now(); goleak.Find(before) != nil && time.Since(began) < time.Minute; {
+		continue // each look allows a goroutine that is ending less than a second
+	}
+	goleak.VerifyNone(t, before)
 }
 
 func TestLogsAndMetricsHoldPatternsAndNoURL(t *testing.T) {

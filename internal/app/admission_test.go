@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"termwise/internal/batch"
 	"termwise/internal/sched"
 	"termwise/internal/store"
 )
@@ -22,9 +24,9 @@ func person(owner int, role store.Role, address string) *User {
 
 // stillApp has a clock that moves only when it is told to.
 func stillApp(t *testing.T) (*App, *time.Time) {
-	a, err := Open(t.Context(), t.TempDir())
+	a, err := Open(sched.Unhurried(t.Context()), t.TempDir())
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, a.Close()) })
+	t.Cleanup(func() { assert.NoError(t, errors.Join(a.Close(), batch.Remove(a.forecaster.options.Dir))) })
 	now := time.Now()
 	a.now = func() time.Time { return now }
 	return a, &now

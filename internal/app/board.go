@@ -10,6 +10,7 @@ import (
 	"termwise/internal/catalog/credit"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 )
 
 // Fixes finds the fixes for some of a plan's problems, given and keyed by their places in its list.
@@ -18,7 +19,7 @@ func (a *App) Fixes(ctx context.Context, view *PlanView, problems []int) (map[in
 		return map[int][]planner.Fix{}, nil
 	}
 	return promptly(ctx, a, "find fixes", func(ctx context.Context) (map[int][]planner.Fix, error) {
-		ctx, cancel := context.WithTimeout(ctx, evaluationTime)
+		ctx, cancel := sched.Within(ctx, evaluationTime)
 		defer cancel()
 		fixes := map[int][]planner.Fix{}
 		for _, at := range problems {
@@ -110,7 +111,7 @@ func (a *App) Card(ctx context.Context, view *PlanView, entry int) (Card, error)
 		return Card{}, err
 	}
 	return promptly(ctx, a, "describe card", func(ctx context.Context) (Card, error) {
-		ctx, cancel := context.WithTimeout(ctx, insteadTime)
+		ctx, cancel := sched.Within(ctx, insteadTime)
 		defer cancel()
 		l := view.Layout
 		return Card{lifted, planner.Why(l, &l.Takings[entry], l.Uses(view.Claims)[entry]), planner.Alternatives(ctx, l, entry)}, nil

@@ -68,7 +68,7 @@ func (c CohortFile) withQueue(ctx context.Context, use func(*batch.Queue) error)
 	if err := errors.Join(use(queue), queue.Close()); err != nil || options.URL != "" {
 		return err
 	}
-	return os.RemoveAll(options.Dir)
+	return batch.Remove(options.Dir)
 }
 
 // removeAbandoned deletes the queues of runs that nobody took up in time. What it misses, the next run finds.

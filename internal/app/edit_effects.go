@@ -8,6 +8,7 @@ import (
 
 	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 	"termwise/internal/store"
 )
 
@@ -54,7 +55,7 @@ func (d Difference) bearsOnEveryProgram() bool {
 func (d Difference) bearsOnPlans() bool { return len(d.Programs) > 0 || d.bearsOnEveryProgram() }
 
 func (a *App) findProgramEffects(ctx context.Context, base *Snapshot, p *Proposal, report func(done, total int)) error {
-	timed, cancel := context.WithTimeout(ctx, effectTime)
+	timed, cancel := sched.Within(ctx, effectTime)
 	defer cancel()
 	programs, everyOne := p.After.Catalog.Programs, p.Difference.bearsOnEveryProgram()
 	for i, program := range programs {
@@ -100,7 +101,7 @@ func (e ProgramEffect) certain() bool {
 
 // findPlanEffects judges each plan as it would be on the newest version, and then on the proposed one.
 func (a *App) findPlanEffects(ctx context.Context, editor store.OwnerID, base *Snapshot, p *Proposal) error {
-	timed, cancel := context.WithTimeout(ctx, effectTime)
+	timed, cancel := sched.Within(ctx, effectTime)
 	defer cancel()
 	ctx = context.WithoutCancel(ctx) // stopping leaves the rest unchecked, as running out of time does
 	ids, total, err := a.store.PlansOn(ctx, base.Info.ID, mostPlansChecked)

@@ -10,6 +10,7 @@ import (
 	"termwise/internal/catalog/credit"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 	"termwise/internal/sheet"
 	"termwise/internal/store"
 )
@@ -54,7 +55,7 @@ func (a *App) Generate(user *User, snap *Snapshot, request plan.Request) (*Job[*
 		return nil, err
 	}
 	return startJob(a, user, "generate", (*Result).size, func(ctx context.Context, _ func(int, int)) (*Result, error) {
-		timed, cancel := context.WithTimeout(ctx, SearchTime)
+		timed, cancel := sched.Within(ctx, SearchTime)
 		defer cancel()
 		schedule, err := planner.Generate(timed, snap.Catalog, request, options)
 		if err != nil {
@@ -81,7 +82,7 @@ func explained(ctx context.Context, snap *Snapshot, result *Result, schedule pla
 	for _, reason := range explanation.Reasons {
 		proof.Reasons[reason.Course] = reason.Why
 	}
-	ctx, cancel := context.WithTimeout(ctx, insteadTime)
+	ctx, cancel := sched.Within(ctx, insteadTime)
 	defer cancel()
 	layout := student.Lay(entries)
 	for i := 0; i < len(entries) && ctx.Err() == nil; i++ {
@@ -226,7 +227,7 @@ func (a *App) OtherPlan(ctx context.Context, user *User, id string) (*Job[*Resul
 	}
 	options := planner.GenerateOptions{Today: a.now()}
 	return startJob(a, user, "find another plan", (*Result).size, func(ctx context.Context, _ func(int, int)) (*Result, error) {
-		timed, cancel := context.WithTimeout(ctx, SearchTime)
+		timed, cancel := sched.Within(ctx, SearchTime)
 		defer cancel()
 		others, err := planner.OtherPlans(timed, snap.Catalog, last.first, last.Nth+1, options)
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 
 // BestPlan searches until it has a proof, the time is up or the context ends, and returns the best plan so far.
 func BestPlan(ctx context.Context, cat *catalog.Catalog, request plan.Request, limit time.Duration) (plan.Schedule, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := sched.Within(ctx, limit)
 	defer cancel()
 	return planner.Generate(ctx, cat, request, planner.GenerateOptions{})
 }

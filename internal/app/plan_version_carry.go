@@ -13,6 +13,7 @@ import (
 	"termwise/internal/catalog/rule"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 	"termwise/internal/store"
 )
 
@@ -57,7 +58,7 @@ func (a *App) carry(ctx context.Context, document store.Document, from, to *cata
 		return carried
 	}
 	carried.document.Request = student.Request
-	timed, cancel := context.WithTimeout(ctx, evaluationTime)
+	timed, cancel := sched.Within(ctx, evaluationTime)
 	defer cancel()
 	evaluation, err := planner.Evaluate(timed, a.pool, student.Lay(document.Entries))
 	carried.Unchecked = err != nil || len(evaluation.Unchecked) > 0

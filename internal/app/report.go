@@ -36,7 +36,7 @@ func (r *PlanReport) Extend(ctx context.Context, cat *catalog.Catalog, extras Ex
 	if extras.Others == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, extras.TimeLimit)
+	ctx, cancel := sched.Within(ctx, extras.TimeLimit)
 	defer cancel()
 	others, err := planner.OtherPlans(ctx, cat, &r.Schedule, extras.Others, planner.GenerateOptions{})
 	r.Others = neverNil(others)

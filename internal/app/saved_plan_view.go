@@ -6,6 +6,7 @@ import (
 
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 	"termwise/internal/store"
 )
 
@@ -32,7 +33,7 @@ func (a *App) viewPlan(ctx context.Context, snap *Snapshot, document store.Docum
 			return nil, err
 		}
 		view := &PlanView{Snapshot: snap, Layout: student.Lay(document.Entries)}
-		timed, cancel := context.WithTimeout(ctx, evaluationTime)
+		timed, cancel := sched.Within(ctx, evaluationTime)
 		defer cancel()
 		if view.Evaluation, err = planner.Evaluate(timed, a.pool, view.Layout, boardParts...); err != nil {
 			return nil, err

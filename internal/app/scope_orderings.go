@@ -9,6 +9,7 @@ import (
 	"termwise/internal/catalog/rule"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 )
 
 const (
@@ -148,7 +149,7 @@ func (a *App) Groupings(user *User, scope Scope, most int) (*Job[*Groupings], er
 		if why := scope.whyNoOrder(first); why != "" {
 			return &Groupings{NoPlan: why}, nil
 		}
-		timed, cancel := context.WithTimeout(ctx, SearchTime)
+		timed, cancel := sched.Within(ctx, SearchTime)
 		defer cancel()
 		others, err := planner.OtherPlans(timed, scope.Catalog, first, most-1, planner.GenerateOptions{})
 		if err != nil {

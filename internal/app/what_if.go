@@ -9,6 +9,7 @@ import (
 	"termwise/internal/catalog"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 	"termwise/internal/store"
 )
 
@@ -135,7 +136,7 @@ func (a *App) Suppose(ctx context.Context, user *User, id string, revision int, 
 		allowed = d.layout().Totals()
 	}
 	return startJob(a, user, "answer what if", (*Scenario).size, func(ctx context.Context, _ func(int, int)) (_ *Scenario, err error) {
-		ctx, cancel := context.WithTimeout(ctx, SearchTime)
+		ctx, cancel := sched.Within(ctx, SearchTime)
 		defer cancel()
 		p := &Scenario{Title: title, Of: saved, Nearest: question.aim == fewestChanges, Supposes: !reflect.DeepEqual(d.Request, saved.Request)}
 		supposed, options := planner.Draft{Request: d.Request, Entries: d.Entries}, planner.GenerateOptions{Today: a.now()}

@@ -41,6 +41,16 @@ func embed(dir string) (*embeddedServer, error) {
 	return e, nil
 }
 
+// Remove deletes the files of an embedded queue that has been closed. It moves them first,
+// since a server that has stopped may still be writing a last one.
+func Remove(dir string) error {
+	removed := dir + ".removed"
+	if err := errors.Join(os.RemoveAll(removed), os.Rename(dir, removed)); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return os.RemoveAll(removed)
+}
+
 func (e *embeddedServer) stop() error {
 	e.server.Shutdown()
 	e.server.WaitForShutdown()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"termwise/internal/catalog/credit"
 	"termwise/internal/planner/plan"
 	"termwise/internal/planner/solve"
+	"termwise/internal/sched"
 )
 
 const (
@@ -18,6 +20,8 @@ const (
 	explanationTime = 2 * time.Second
 	// probeWork bounds each of the searches that an explanation makes.
 	probeWork = 3_000_000
+	// setUpWork is what a search is taken to cost before its first step.
+	setUpWork = 100_000
 )
 
 // causeKind orders causes as they are told.
@@ -59,26 +63,36 @@ type inquiry struct {
 	atMost map[plan.Measure]int64
 	causes []*cause
 	gone   map[*cause]bool
+	// work is the steps that its searches may still take.
+	work int64
 }
 
 // conflictOf explains a case that has no plan. It outlives a deadline, which was for the search, but not a cancel.
 func conflictOf(ctx context.Context, c *plan.Case) *plan.Conflict {
-	bounded, cancel := context.WithTimeout(context.WithoutCancel(ctx), explanationTime)
+	bounded, cancel := sched.Within(context.WithoutCancel(ctx), explanationTime)
 	defer cancel()
 	defer context.AfterFunc(ctx, func() {
 		if errors.Is(ctx.Err(), context.Canceled) {
 			cancel()
 		}
 	})()
-	conflict := tell(c, blame(bounded, c, nil))
+	return noPlan(c, blame(bounded, c, nil))
+}
+
+func noPlan(c *plan.Case, causes []*cause) *plan.Conflict {
+	conflict := tell(c, causes)
 	conflict.Message = "There is no plan. " + conflict.Message
 	return conflict
 }
 
 // blame returns the causes that together leave no plan within the limits, given that there is none.
 func blame(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int64) []*cause {
+	return blameWithin(ctx, c, atMost, math.MaxInt64)
+}
+
+func blameWithin(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int64, work int64) []*cause {
 	wishes, limits := wishesOf(c), limitsOf(c)
-	q := &inquiry{kase: c, atMost: atMost, causes: slices.Concat(wishes, limits), gone: map[*cause]bool{}}
+	q := &inquiry{kase: c, atMost: atMost, work: work, causes: slices.Concat(wishes, limits), gone: map[*cause]bool{}}
 	if at := slices.IndexFunc(wishes, q.plainlyImpossible); at >= 0 {
 		q.drop(ctx, slices.Delete(slices.Clone(wishes), at, at+1))
 	}
@@ -89,12 +103,14 @@ func blame(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int64) []*
 	// The facts furthest from the wishes go first, which leaves the most direct reason.
 	farthestFirst := slices.Clone(facts)
 	slices.Reverse(farthestFirst)
-	if q.sift(ctx, farthestFirst); ctx.Err() != nil && len(q.standing(facts)) > mostFacts {
+	if q.sift(ctx, farthestFirst); q.cutShort(ctx) && len(q.standing(facts)) > mostFacts {
 		// Most of those left are bystanders, and the wishes fail all the same with every fact in force.
 		return q.standing(slices.Concat(wishes, limits))
 	}
 	return q.standing(slices.Concat(wishes, facts, limits))
 }
+
+func (q *inquiry) cutShort(ctx context.Context) bool { return q.work <= 0 || ctx.Err() != nil }
 
 func (q *inquiry) standing(causes []*cause) []*cause {
 	return slices.DeleteFunc(slices.Clone(causes), func(c *cause) bool { return q.gone[c] })
@@ -102,7 +118,7 @@ func (q *inquiry) standing(causes []*cause) []*cause {
 
 // sift drops what it can, trying whole runs first.
 func (q *inquiry) sift(ctx context.Context, causes []*cause) {
-	if causes = q.standing(causes); len(causes) > 0 && ctx.Err() == nil && !q.drop(ctx, causes) && len(causes) > 1 {
+	if causes = q.standing(causes); len(causes) > 0 && !q.cutShort(ctx) && !q.drop(ctx, causes) && len(causes) > 1 {
 		q.sift(ctx, causes[:len(causes)/2])
 		q.sift(ctx, causes[len(causes)/2:])
 	}
@@ -113,8 +129,11 @@ func (q *inquiry) drop(ctx context.Context, causes []*cause) bool {
 	for _, c := range causes {
 		q.gone[c] = true
 	}
-	if relaxed, err := q.relaxed(); err == nil && probe(ctx, relaxed, q.atMost).Status == plan.Infeasible {
-		return true
+	if relaxed, err := q.relaxed(); err == nil {
+		result := probe(ctx, relaxed, q.atMost)
+		if q.work -= setUpWork + result.Work; result.Status == plan.Infeasible {
+			return true
+		}
 	}
 	for _, c := range causes {
 		delete(q.gone, c)

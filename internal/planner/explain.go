@@ -8,6 +8,7 @@ import (
 
 	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 )
 
 // Explanation says, in the student's words, why a schedule is as it is.
@@ -41,7 +42,7 @@ func Explain(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule,
 		return e, err
 	}
 	within := func(search func(ctx context.Context)) {
-		ctx, cancel := context.WithTimeout(ctx, explanationTime)
+		ctx, cancel := sched.Within(ctx, explanationTime)
 		defer cancel()
 		search(ctx)
 	}

@@ -8,6 +8,7 @@ import (
 	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
 	"termwise/internal/planner/solve"
+	"termwise/internal/sched"
 )
 
 // nearingTime bounds the search for the fewest changes among plans that are known to be good enough.
@@ -36,7 +37,7 @@ func Replan(ctx context.Context, cat *catalog.Catalog, draft Draft, allowed plan
 		if measures := r.search.Minimize; slices.Contains(measures[:len(measures)-1], plan.Peak) {
 			options.Search.AtMost[plan.Peak] = int64(max(best.Totals.Peak, allowed.Peak))
 		}
-		timed, cancel := context.WithTimeout(ctx, nearingTime)
+		timed, cancel := sched.Within(ctx, nearingTime)
 		defer cancel()
 		if near := r.nearest(timed, options.Search); near.Status.HasPlan() && len(r.edits(near)) < len(r.edits(best)) {
 			near.Status = best.Status

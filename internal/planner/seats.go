@@ -82,4 +82,7 @@ func seatsOf(l *plan.Layout, uses [][]plan.Use) []Seat {
 }
 
 // WhyNoPlan gives the reason for a case that is proven to have no plan.
-func WhyNoPlan(ctx context.Context, c *plan.Case) string { return conflictOf(ctx, c).Message }
+// It is bounded by work, not time, so that every machine gives the same reason.
+func WhyNoPlan(ctx context.Context, c *plan.Case) string {
+	return noPlan(c, blameWithin(ctx, c, nil, 20*probeWork)).Message
+}

@@ -20,15 +20,18 @@ func (s *Site) Caller(t testing.TB, user *app.User) *Visitor {
 
 // Bearer visits with a personal token.
 func (s *Site) Bearer(t testing.TB, token string) *Visitor {
-	return &Visitor{&http.Client{Transport: bearer(token)}, s, t}
+	return &Visitor{&http.Client{Transport: bearer{token, newTransport(t)}}, s, t}
 }
 
-type bearer string
+type bearer struct {
+	token     string
+	transport *http.Transport
+}
 
-func (token bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+string(token))
-	return http.DefaultTransport.RoundTrip(request)
+	request.Header.Set("Authorization", "Bearer "+b.token)
+	return b.transport.RoundTrip(request)
 }
 
 // SendJSON makes a request with a body of JSON.

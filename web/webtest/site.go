@@ -3,24 +3,29 @@ package webtest
 
 import (
 	"bytes"
+	"context"
 	"html"
 	"io"
 	"log/slog"
 	"mime/multipart"
+	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"termwise/internal/app"
 	"termwise/internal/batch"
+	"termwise/internal/sched"
 	"termwise/web"
 )
 
@@ -32,19 +37,25 @@ type Site struct {
 	Stop func()
 }
 
-// NewSite serves the database in a directory, such as one from [testing.T.TempDir].
+// NewSite serves the database in a directory, such as one from [testing.T.TempDir]. Its time limits are [sched.Unhurried].
 func NewSite(t testing.TB, dir string) *Site {
-	a, err := app.Open(t.Context(), dir)
+	unhurried := sched.Unhurried(context.Background())
+	a, err := app.Open(unhurried, dir)
 	require.NoError(t, err)
 	require.NoError(t, a.InstallDemo(t.Context()))
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
 	require.NoError(t, a.ServeForecasts(t.Context(), "", batch.Credentials{}, log))
-	server := httptest.NewServer(web.Handler(a, web.Options{Hosts: []string{"plans.example"}, Log: log}))
+	server := httptest.NewUnstartedServer(web.Handler(a, web.Options{Hosts: []string{"plans.example"}, Log: log}))
+	server.Config.BaseContext = func(net.Listener) context.Context { return unhurried }
+	server.Start()
 	site := &Site{URL: server.URL, App: a, Stop: sync.OnceFunc(func() {
 		server.Close()
 		assert.NoError(t, a.Close())
 	})}
-	t.Cleanup(site.Stop)
+	t.Cleanup(func() {
+		site.Stop()
+		assert.NoError(t, batch.Remove(filepath.Join(dir, "queue")))
+	})
 	return site
 }
 
@@ -59,7 +70,14 @@ type Visitor struct {
 func (s *Site) Visitor(t testing.TB) *Visitor {
 	jar, err := cookiejar.New(nil)
 	require.NoError(t, err)
-	return &Visitor{&http.Client{Jar: jar}, s, t}
+	return &Visitor{&http.Client{Jar: jar, Transport: newTransport(t)}, s, t}
+}
+
+// newTransport is not shared, since a test server that closes also closes the default one's connections.
+func newTransport(t testing.TB) *http.Transport {
+	transport := &http.Transport{ExpectContinueTimeout: time.Hour}
+	t.Cleanup(transport.CloseIdleConnections)
+	return transport
 }
 
 // Page is a response, once redirects are followed and any progress has ended.
@@ -83,6 +101,9 @@ func (v *Visitor) Send(method, path, contentType string, body io.Reader, change 
 	request, err := http.NewRequestWithContext(v.t.Context(), method, v.Site.URL+path, body)
 	require.NoError(v.t, err)
 	request.Header.Set("Content-Type", contentType)
+	if request.ContentLength > 1<<20 {
+		request.Header.Set("Expect", "100-continue") // as curl does: a client that is still sending may miss a refusal
+	}
 	for _, adjust := range change {
 		adjust(request)
 	}
