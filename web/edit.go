@@ -8,7 +8,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"termwise/internal/app"
-	"termwise/internal/catalog/prose"
 	"termwise/internal/sheet"
 )
 
@@ -143,8 +142,7 @@ func (s *server) restoreVersion(c echo.Context, e editor) error {
 }
 
 func showSettingsEditor(c echo.Context, e editor) error {
-	settings := e.Catalog.Settings
-	return show(c, settingsEditorView(e, newSettingsForm(settings, prose.SuggestMeanings(e.Catalog.Courses, settings))))
+	return show(c, settingsEditorView(e, newSettingsForm(e.Catalog.Settings, e.Suggestions())))
 }
 
 func (s *server) editSettings(c echo.Context, e editor) error {

@@ -128,7 +128,7 @@ func (p *previewPage) fill(c echo.Context) {
 	case p.Tab == changesTab && p.Difference != nil:
 		p.Changes, p.Paging = paged(c, p.Difference.All(), rowsPerPage)
 	case p.Tab == settingsTab && p.Settings == nil:
-		p.Settings = newSettingsForm(p.Catalog.Settings, p.Suggestions)
+		p.Settings = newSettingsForm(p.Catalog.Settings, p.Suggestions())
 	case p.Tab != settingsTab && p.Tab != columnsTab:
 		p.Tab = rulesTab
 		if id, ok := p.Catalog.Lookup(c.QueryParam("corrected")); ok {

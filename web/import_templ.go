@@ -412,7 +412,7 @@ func previewAdvice(p previewPage) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		missing, ignored := p.Missing(), p.ignoredColumns()
-		suggested := slices.ContainsFunc(p.Suggestions, func(s prose.Suggestion) bool { return p.Catalog.Settings.Meanings[s.Condition] == nil })
+		suggested := slices.ContainsFunc(p.Suggestions(), func(s prose.Suggestion) bool { return p.Catalog.Settings.Meanings[s.Condition] == nil })
 		if missing > 0 || p.Reading.AddMissing || len(ignored) > 0 || suggested {
 			templ_7745c5c3_Var13 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -481,9 +481,9 @@ func previewAdvice(p previewPage) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var17 string
-					templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(p.Suggestions[0].Condition)
+					templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(p.Suggestions()[0].Condition)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `import.templ`, Line: 155, Col: 55}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `import.templ`, Line: 155, Col: 57}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 					if templ_7745c5c3_Err != nil {

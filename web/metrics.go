@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/labstack/echo/v4"
 
@@ -46,4 +47,9 @@ func (p metricsPage) barLength(value int) string {
 	return fmt.Sprintf("%.1f%%", 100*float64(value)/float64(worst.Blocking+worst.Delay))
 }
 
-func figure(value float64) string { return english.Sprintf("%.9g", value) }
+func figure(value float64) string {
+	if value < 1e9 && value == math.Trunc(value) {
+		return number(int(value))
+	}
+	return english.Sprintf("%.9g", value)
+}

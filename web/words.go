@@ -1,6 +1,7 @@
 package web
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -13,7 +14,12 @@ import (
 var english = message.NewPrinter(language.English)
 
 // number prints a count with its thousands marked.
-func number(n int) string { return english.Sprint(n) }
+func number(n int) string {
+	if 0 <= n && n < 1000 {
+		return strconv.Itoa(n) // most are, and this is far quicker
+	}
+	return english.Sprint(n)
+}
 
 // counted prints a count with its noun: "1 course", "4,200 courses".
 func counted(n int, noun string) string { return number(n) + " " + plural(n, noun) }

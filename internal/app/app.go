@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"termwise/internal/planner/draw"
+	"termwise/internal/planner/plan"
 	"termwise/internal/sched"
 	"termwise/internal/store"
 )
@@ -22,6 +24,8 @@ const (
 	snapshotMemory = 384 << 20
 	jobMemory      = 256 << 20 // for small results, and again for large ones
 	viewMemory     = 64 << 20
+	recordMemory   = 16 << 20
+	diagramMemory  = 16 << 20
 )
 
 // App is the product on one database. It is safe for concurrent use.
@@ -38,6 +42,8 @@ type App struct {
 	loading   singleflight.Group
 	warming   bool
 	views     *cache[planRevision, SavedPlan]
+	records   *cache[planRevision, plan.Request]
+	diagrams  *cache[versionPart, *draw.Diagram]
 
 	jobs      *cache[string, anyJob]
 	largeJobs *cache[string, anyJob] // apart, so that one import does not push out everyone's searches, nor they it
@@ -62,11 +68,14 @@ func Open(ctx context.Context, dir string) (*App, error) {
 		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1)}),
 		snapshots: newCache[store.VersionID, *Checked](snapshotMemory),
 		views:     newCache[planRevision, SavedPlan](viewMemory),
+		records:   newCache[planRevision, plan.Request](recordMemory),
+		diagrams:  newCache[versionPart, *draw.Diagram](diagramMemory),
 		jobs:      newCache[string, anyJob](jobMemory),
 		largeJobs: newCache[string, anyJob](jobMemory),
 		jobIDs:    newCache[string, string](jobMemory),
 		admission: newAdmission(jobsPerCore * cores),
 	}
+	a.snapshots.fewest = 2                 // comparing two versions needs both
 	a.snapshots.overflowed = a.views.clear // a view would keep its catalog in memory
 	a.lifetime, a.end = context.WithCancel(context.WithoutCancel(ctx))
 	return a, nil

@@ -2,11 +2,13 @@ package app
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"termwise/internal/catalog"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
+	"termwise/internal/store"
 )
 
 // CourseDetail is what is known of one course.
@@ -29,11 +31,9 @@ func (a *App) Course(ctx context.Context, user *User, snap *Snapshot, code, plan
 	if err != nil {
 		return CourseDetail{}, err
 	}
-	return promptly(ctx, a, "describe course", func(context.Context) (CourseDetail, error) {
-		course := snap.Catalog.Course(id)
-		metrics, _ := snap.metrics().Of(id)
-		return CourseDetail{course, id, metrics, snap.findings()[course.Code], student}, nil
-	})
+	course := snap.Catalog.Course(id)
+	metrics, _ := snap.metrics().Of(id)
+	return CourseDetail{course, id, metrics, snap.findings()[course.Code], student}, nil
 }
 
 // findingsByCourse lists a finding under the first course that it names, and a cycle under all of them.
@@ -54,11 +54,25 @@ func (a *App) student(ctx context.Context, user *User, snap *Snapshot, planID st
 	if planID == "" {
 		return nil, nil
 	}
-	request, err := a.PlanRequest(ctx, user, planID)
-	if err != nil {
+	head, err := a.store.PlanWithout(ctx, planID, store.WholeDocument)
+	if err = planAccess(user, head, View, err); err != nil {
 		return nil, err
 	}
-	return plan.NewDraftCase(snap.Catalog, RecordOnly(request), a.now())
+	record, known := a.records.get(planRevision{planID, head.Revision})
+	if !known {
+		stored, err := a.store.PlanWithout(ctx, planID, store.AllButRequest)
+		if err != nil {
+			return nil, lookupError(err, "plan")
+		}
+		record = RecordOnly(stored.Request)
+		text, err := json.Marshal(record)
+		if err != nil {
+			return nil, err
+		}
+		const overhead, perByte = 1 << 10, 4
+		a.records.put(planRevision{planID, stored.Revision}, record, overhead+perByte*len(text))
+	}
+	return plan.NewDraftCase(snap.Catalog, record, a.now())
 }
 
 // RecordOnly keeps what a student has done and been allowed, and when they go on, but not what they wish for.

@@ -10,6 +10,7 @@ import (
 	"termwise/internal/planner"
 	"termwise/internal/planner/draw"
 	"termwise/internal/planner/plan"
+	"termwise/internal/store"
 )
 
 // longestLoop is the most courses of a cycle that its own picture shows.
@@ -52,13 +53,28 @@ func DrawCatalog(cat *catalog.Catalog, report *planner.CheckReport, part GraphPa
 	return draw.Courses(cat, report, ids), nil
 }
 
-// Draw lays out a scope.
+// versionPart names a picture that never changes.
+type versionPart struct {
+	version store.VersionID
+	part    GraphPart
+}
+
+// Draw lays out a scope. Requests share the diagram, so nothing may modify it.
 func (a *App) Draw(ctx context.Context, scope Scope) (*draw.Diagram, error) {
+	if scope.Plan != nil {
+		return promptly(ctx, a, "draw plan", func(context.Context) (*draw.Diagram, error) { return DrawSchedule(scope.Catalog, &scope.Plan.Schedule) })
+	}
+	key := versionPart{scope.Version.ID, scope.Part}
+	if diagram, ok := a.diagrams.get(key); ok {
+		return diagram, nil
+	}
 	return promptly(ctx, a, "draw graph", func(context.Context) (*draw.Diagram, error) {
-		if scope.Plan != nil {
-			return DrawSchedule(scope.Catalog, &scope.Plan.Schedule)
+		diagram, err := DrawCatalog(scope.Catalog, scope.Report, scope.Part)
+		if err == nil {
+			const perShape = 400
+			a.diagrams.put(key, diagram, perShape*(1+len(diagram.Nodes)+len(diagram.Edges))+len(fmt.Sprint(key)))
 		}
-		return DrawCatalog(scope.Catalog, scope.Report, scope.Part)
+		return diagram, err
 	})
 }
 

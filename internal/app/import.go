@@ -46,8 +46,7 @@ type Preview struct {
 	// Doubts says, by course code, what was not understood or could be read two ways.
 	Doubts map[string][]string
 	// Rules are the courses that have requisites: doubtful ones first, then those corrected, then those in prose.
-	Rules       []catalog.ID
-	Suggestions []prose.Suggestion
+	Rules []catalog.ID
 	// Difference is from the last version, or nil for a new catalog.
 	Difference *Difference
 }
@@ -219,7 +218,6 @@ func (p *Preview) describe(read *sheet.Import, last *Snapshot) {
 		read.Programs = last.Catalog.Programs
 	}
 	p.Checked, p.Layout, p.Doubts = newChecked(read.Contents), read.Layout, read.Doubts
-	p.Suggestions = prose.SuggestMeanings(p.Catalog.Courses, p.Catalog.Settings)
 	if last != nil {
 		p.Difference = new(Compare(last.Catalog, p.Catalog))
 	}

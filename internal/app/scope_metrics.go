@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"termwise/internal/catalog"
 	"termwise/internal/planner"
@@ -41,7 +42,7 @@ func (m Measured) Value(column Column) float64 {
 	return m.Complexity
 }
 
-// Measurements are the metrics of a scope.
+// Measurements are the metrics of a scope. Requests share them, so nothing may modify them.
 type Measurements struct {
 	Total planner.CourseMetrics
 	// LongestChain counts the courses of the longest path.
@@ -59,24 +60,29 @@ func (a *App) Measure(ctx context.Context, scope Scope, order Column) (Measureme
 	if scope.Plan != nil {
 		ids = append([]catalog.ID{}, scope.Plan.Layout.Courses()...)
 	}
+	if !slices.Contains([]Column{ByCode, ByBlocking, ByDelay, ByCentrality}, order) {
+		order = ByComplexity
+	}
 	return promptly(ctx, a, "measure courses", func(context.Context) (Measurements, error) {
-		var metrics planner.Metrics
-		if ids == nil {
-			metrics = scope.metrics()
-		} else {
-			metrics = planner.MetricsOf(scope.Catalog, ids)
+		if ids != nil {
+			return rank(scope.Catalog, planner.MetricsOf(scope.Catalog, ids), order), nil
 		}
-		m := Measurements{Total: metrics.Total, Bottlenecks: make([]Measured, len(metrics.Courses))}
-		for i, id := range metrics.Courses {
-			m.Bottlenecks[i], m.LongestChain = Measured{scope.Catalog.Course(id), metrics.Each[i]}, max(m.LongestChain, metrics.Each[i].Delay)
-		}
-		sortMeasured(m.Bottlenecks, ByComplexity)
-		if m.Sorted = m.Bottlenecks; order != ByComplexity {
-			m.Sorted = slices.Clone(m.Bottlenecks)
-			sortMeasured(m.Sorted, order)
-		}
-		return m, nil
+		ranking, _ := scope.rankings.LoadOrStore(order, sync.OnceValue(func() Measurements { return rank(scope.Catalog, scope.metrics(), order) }))
+		return ranking.(func() Measurements)(), nil
 	})
+}
+
+func rank(cat *catalog.Catalog, metrics planner.Metrics, order Column) Measurements {
+	m := Measurements{Total: metrics.Total, Bottlenecks: make([]Measured, len(metrics.Courses))}
+	for i, id := range metrics.Courses {
+		m.Bottlenecks[i], m.LongestChain = Measured{cat.Course(id), metrics.Each[i]}, max(m.LongestChain, metrics.Each[i].Delay)
+	}
+	sortMeasured(m.Bottlenecks, ByComplexity)
+	if m.Sorted = m.Bottlenecks; order != ByComplexity {
+		m.Sorted = slices.Clone(m.Bottlenecks)
+		sortMeasured(m.Sorted, order)
+	}
+	return m
 }
 
 func sortMeasured(list []Measured, order Column) {

@@ -23,6 +23,10 @@ type Checked struct {
 	missing  func() map[string]bool
 	// Reader reads prose that names the catalog's courses.
 	Reader func() *prose.Reader
+	// Suggestions are meanings for the conditions that its rules quote.
+	Suggestions func() []prose.Suggestion
+	// rankings remembers the whole catalog's [Measurements] by their [Column].
+	rankings sync.Map
 	// outlooks remembers an [Outlook] by its [outlookKey].
 	outlooks sync.Map
 }
@@ -39,11 +43,12 @@ func newChecked(contents catalog.Contents) *Checked {
 	report := planner.Check(cat)
 	return &Checked{
 		Catalog: cat, Report: report,
-		missing:  sync.OnceValue(func() map[string]bool { return missingKeys(report.Findings) }),
-		findings: sync.OnceValue(func() map[string][]catalog.Finding { return findingsByCourse(report.Findings) }),
-		metrics:  sync.OnceValue(func() planner.Metrics { return planner.MetricsOf(cat, nil) }),
-		Reader:   sync.OnceValue(func() *prose.Reader { return prose.NewReader(cat.Courses) }),
-		index:    sync.OnceValue(func() *searchIndex { return newSearchIndex(cat) }),
+		missing:     sync.OnceValue(func() map[string]bool { return missingKeys(report.Findings) }),
+		findings:    sync.OnceValue(func() map[string][]catalog.Finding { return findingsByCourse(report.Findings) }),
+		metrics:     sync.OnceValue(func() planner.Metrics { return planner.MetricsOf(cat, nil) }),
+		Reader:      sync.OnceValue(func() *prose.Reader { return prose.NewReader(cat.Courses) }),
+		Suggestions: sync.OnceValue(func() []prose.Suggestion { return prose.SuggestMeanings(cat.Courses, cat.Settings) }),
+		index:       sync.OnceValue(func() *searchIndex { return newSearchIndex(cat) }),
 	}
 }
 

@@ -53,12 +53,12 @@ func scanCatalog(rows *sql.Rows, c *Catalog) error {
 
 // Catalog finds a catalog as of its newest version.
 func (s *Store) Catalog(ctx context.Context, id string) (Catalog, error) {
-	return only(list(ctx, s, scanCatalog, selectCatalogs+`WHERE c.id = ? AND `+newestVersion, id))
+	return find(ctx, s, scanCatalog, selectCatalogs+`WHERE c.id = ? AND `+newestVersion, id)
 }
 
 // CatalogAt finds a catalog as of one version.
 func (s *Store) CatalogAt(ctx context.Context, version VersionID) (Catalog, error) {
-	return only(list(ctx, s, scanCatalog, selectCatalogs+`WHERE v.id = ? AND v.number IS NOT NULL`, version))
+	return find(ctx, s, scanCatalog, selectCatalogs+`WHERE v.id = ? AND v.number IS NOT NULL`, version)
 }
 
 // Catalogs lists an owner's catalogs and the public ones, the most recently published first.
@@ -80,14 +80,14 @@ func (s *Store) Contents(ctx context.Context, version VersionID) (catalog.Conten
 		return catalog.Contents{}, fmt.Errorf("load programs: %w", err)
 	}
 	// The version is read last, so that one deleted meanwhile is not found, and never half loaded.
-	return only(list(ctx, s, func(rows *sql.Rows, c *catalog.Contents) error {
+	return find(ctx, s, func(rows *sql.Rows, c *catalog.Contents) error {
 		c.Courses, c.Programs = courses, programs
 		return rows.Scan(asJSON(&c.Settings), asJSON(&c.Findings))
-	}, `SELECT settings, findings FROM versions WHERE id = ? AND number IS NOT NULL`, version))
+	}, `SELECT settings, findings FROM versions WHERE id = ? AND number IS NOT NULL`, version)
 }
 
 // Reading loads how a version was read.
 func (s *Store) Reading(ctx context.Context, version VersionID) (Reading, error) {
 	scan := func(rows *sql.Rows, r *Reading) error { return rows.Scan(asJSON(r)) }
-	return only(list(ctx, s, scan, `SELECT reading FROM versions WHERE id = ?`, version))
+	return find(ctx, s, scan, `SELECT reading FROM versions WHERE id = ?`, version)
 }

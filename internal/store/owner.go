@@ -45,7 +45,7 @@ func scanPerson(rows *sql.Rows, p *Person) error {
 
 // Person finds an owner.
 func (s *Store) Person(ctx context.Context, owner OwnerID) (Person, error) {
-	return only(list(ctx, s, scanPerson, selectPeople+`WHERE o.id = ?`, owner))
+	return find(ctx, s, scanPerson, selectPeople+`WHERE o.id = ?`, owner)
 }
 
 func addOwner(ctx context.Context, tx *sql.Tx) (owner OwnerID, err error) {
@@ -71,8 +71,8 @@ func (s *Store) AddGuest(ctx context.Context, session []byte) (owner OwnerID, er
 
 // SessionPerson finds whose session a digest opens. An account's session counts only if it began after a time.
 func (s *Store) SessionPerson(ctx context.Context, session []byte, after time.Time) (Person, error) {
-	return only(list(ctx, s, scanPerson, selectPeople+`JOIN sessions s ON s.owner_id = o.id
-		WHERE s.token_hash = ? AND (a.role IS NULL OR s.created_at > ? AND NOT a.suspended)`, session, after.Unix()))
+	return find(ctx, s, scanPerson, selectPeople+`JOIN sessions s ON s.owner_id = o.id
+		WHERE s.token_hash = ? AND (a.role IS NULL OR s.created_at > ? AND NOT a.suspended)`, session, after.Unix())
 }
 
 // RecordVisit notes when an owner was last here.

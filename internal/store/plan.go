@@ -83,7 +83,7 @@ func scanPlan(rows *sql.Rows, p *Plan) error {
 
 // Plan finds a plan.
 func (s *Store) Plan(ctx context.Context, id string) (Plan, error) {
-	return only(list(ctx, s, scanPlan, `SELECT p.document, 0`+fromPlans+`WHERE p.id = ?`, id))
+	return find(ctx, s, scanPlan, `SELECT p.document, 0`+fromPlans+`WHERE p.id = ?`, id)
 }
 
 // Plans lists an owner's plans without their documents, the most recently written first.

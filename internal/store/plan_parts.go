@@ -16,7 +16,7 @@ const (
 
 // PlanWithout finds a plan that will not be written back.
 func (s *Store) PlanWithout(ctx context.Context, id string, omitted Omission) (Plan, error) {
-	return only(list(ctx, s, scanPlan, `SELECT `+string(omitted)+`, 0`+fromPlans+`WHERE p.id = ?`, id))
+	return find(ctx, s, scanPlan, `SELECT `+string(omitted)+`, 0`+fromPlans+`WHERE p.id = ?`, id)
 }
 
 // PlanName is what a menu of plans needs.
@@ -24,7 +24,7 @@ type PlanName struct{ ID, Name, CatalogID string }
 
 // PlanNames lists an owner's plans, the most recently written first.
 func (s *Store) PlanNames(ctx context.Context, owner OwnerID) ([]PlanName, error) {
-	return list(ctx, s, func(rows *sql.Rows, p *PlanName) error { return rows.Scan(&p.ID, &p.Name, &p.CatalogID) },
+	return list(context.WithoutCancel(ctx), s, func(rows *sql.Rows, p *PlanName) error { return rows.Scan(&p.ID, &p.Name, &p.CatalogID) },
 		`SELECT p.id, p.name, v.catalog_id FROM plans p JOIN versions v ON v.id = p.version_id
 		WHERE p.owner_id = ? ORDER BY p.written_at DESC, p.rowid DESC`, owner)
 }

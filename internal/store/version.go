@@ -23,7 +23,7 @@ func (s *Store) History(ctx context.Context, catalogID string) ([]Event, error) 
 
 // CatalogNumbered finds a catalog as of the version with this number.
 func (s *Store) CatalogNumbered(ctx context.Context, id string, number int) (Catalog, error) {
-	return only(list(ctx, s, scanCatalog, selectCatalogs+`WHERE c.id = ? AND v.number = ?`, id, number))
+	return find(ctx, s, scanCatalog, selectCatalogs+`WHERE c.id = ? AND v.number = ?`, id, number)
 }
 
 // PlansOn counts everyone's plans on any version of a catalog, and lists up to so many, the most recently written first.
