@@ -3,7 +3,6 @@ package web
 import (
 	"io"
 	"net/url"
-	"slices"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -93,7 +92,6 @@ type coursesPage struct {
 	catalogPage
 	app.Matches
 	Form   filterForm
-	Plans  []store.PlanName
 	Paging paging
 }
 
@@ -105,17 +103,8 @@ func (s *server) showCourses(c echo.Context, snap *app.Snapshot) (err error) {
 	if p.Matches, err = s.app.Search(ctx(c), user(c), snap, p.Form.filter()); err != nil {
 		return err
 	}
-	if p.Plans, err = s.plansOn(c, snap); err != nil {
-		return err
-	}
 	p.Courses, p.Paging = paged(c, p.Courses, rowsPerPage)
 	return show(c, coursesView(p))
-}
-
-// plansOn lists the user's plans on any version of a catalog.
-func (s *server) plansOn(c echo.Context, snap *app.Snapshot) ([]store.PlanName, error) {
-	plans, err := s.app.PlanNames(ctx(c), user(c))
-	return slices.DeleteFunc(plans, func(p store.PlanName) bool { return p.CatalogID != snap.Info.ID }), err
 }
 
 func showLayers(c echo.Context, snap *app.Snapshot) error {

@@ -10,13 +10,11 @@ import (
 	"termwise/internal/catalog/rule"
 	"termwise/internal/planner"
 	"termwise/internal/planner/draw"
-	"termwise/internal/store"
 )
 
 type coursePage struct {
 	catalogPage
 	app.CourseDetail
-	Plans   []store.PlanName
 	Unlocks []catalog.ID
 	Paging  paging
 	Diagram *draw.Diagram
@@ -24,15 +22,13 @@ type coursePage struct {
 
 func (s *server) showCourse(c echo.Context, snap *app.Snapshot) (err error) {
 	p := coursePage{catalogPage: newCatalogPage(c, snap)}
-	if p.Plans, err = s.plansOn(c, snap); err != nil {
-		return err
-	}
-	if !c.QueryParams().Has("plan") && len(p.Plans) > 0 {
-		p.Links.planID = p.Plans[0].ID
+	if !c.QueryParams().Has("plan") {
+		p.Links.planID = app.LatestPlan
 	}
 	if p.CourseDetail, err = s.app.Course(ctx(c), user(c), snap, c.QueryParam("code"), p.Links.planID); err != nil {
 		return err
 	}
+	p.Links.planID = p.PlanID
 	if p.Diagram, err = s.app.Draw(ctx(c), app.Scope{Snapshot: snap, Part: app.GraphPart{Course: p.Code}}); err != nil {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/rule"
-	"termwise/internal/planner/plan"
 )
 
 // maxSearchWords bounds the work of one search.
@@ -37,8 +36,8 @@ type Facets struct {
 type Matches struct {
 	Courses []catalog.ID
 	Facets  Facets
-	// Student is the case behind [Filter.OpenTo], or nil.
-	Student *plan.Case
+	// Viewpoint is that of [Filter.OpenTo].
+	Viewpoint
 	// Nearest is a code that the text may be a slip for, where nothing matches.
 	Nearest string
 }
@@ -168,14 +167,14 @@ func beginsWord(text, typed string) bool {
 
 // Search filters a catalog that the user has loaded.
 func (a *App) Search(ctx context.Context, user *User, snap *Snapshot, filter Filter) (Matches, error) {
-	student, err := a.student(ctx, user, snap, filter.OpenTo)
+	viewpoint, err := a.viewpoint(ctx, user, snap, filter.OpenTo)
 	if err != nil {
 		return Matches{}, err
 	}
 	return promptly(ctx, a, "search courses", func(context.Context) (Matches, error) {
 		index, key, words := snap.index(), rule.Key(filter.Text), strings.Fields(searchable(filter.Text))
 		if filter == (Filter{}) {
-			return Matches{Courses: index.all, Facets: index.Facets}, nil
+			return Matches{Courses: index.all, Facets: index.Facets, Viewpoint: viewpoint}, nil
 		}
 		words = words[:min(len(words), maxSearchWords)]
 		var ranked [noMatch][]catalog.ID
@@ -183,11 +182,11 @@ func (a *App) Search(ctx context.Context, user *User, snap *Snapshot, filter Fil
 			if !filter.keeps(snap, id) {
 				continue
 			}
-			if rank := index.entries[id].match(key, words); rank != noMatch && (student == nil || student.CanStartWith(id)) {
+			if rank := index.entries[id].match(key, words); rank != noMatch && (viewpoint.Student == nil || viewpoint.Student.CanStartWith(id)) {
 				ranked[rank] = append(ranked[rank], id)
 			}
 		}
-		matches := Matches{Courses: slices.Concat(ranked[:]...), Facets: index.Facets, Student: student}
+		matches := Matches{Courses: slices.Concat(ranked[:]...), Facets: index.Facets, Viewpoint: viewpoint}
 		if _, exists := snap.Catalog.Lookup(key); len(matches.Courses) == 0 && key != "" && !exists {
 			matches.Nearest = catalog.Nearest(key, snap.Catalog.Codes())
 		}

@@ -20,11 +20,14 @@ func (s *Store) PlanWithout(ctx context.Context, id string, omitted Omission) (P
 }
 
 // PlanName is what a menu of plans needs.
-type PlanName struct{ ID, Name, CatalogID string }
+type PlanName struct {
+	ID, Name, CatalogID string
+	Revision            int
+}
 
 // PlanNames lists an owner's plans, the most recently written first.
 func (s *Store) PlanNames(ctx context.Context, owner OwnerID) ([]PlanName, error) {
-	return list(context.WithoutCancel(ctx), s, func(rows *sql.Rows, p *PlanName) error { return rows.Scan(&p.ID, &p.Name, &p.CatalogID) },
-		`SELECT p.id, p.name, v.catalog_id FROM plans p JOIN versions v ON v.id = p.version_id
+	return list(context.WithoutCancel(ctx), s, func(rows *sql.Rows, p *PlanName) error { return rows.Scan(&p.ID, &p.Name, &p.CatalogID, &p.Revision) },
+		`SELECT p.id, p.name, v.catalog_id, p.revision FROM plans p JOIN versions v ON v.id = p.version_id
 		WHERE p.owner_id = ? ORDER BY p.written_at DESC, p.rowid DESC`, owner)
 }
