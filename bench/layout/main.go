@@ -1,9 +1,9 @@
 // Command layout compares the graph layout with Graphviz's dot, which must be on the path.
 //
-//	go run ./bench/layout [-svg DIR] CATALOG...
+//	go run ./bench/layout [-subjects N] [-programs N] [-svg DIR] CATALOG...
 //
-// From each catalog it takes the three subjects with the most edges, and the first two programs of a
-// programs.csv beside it. Both layouts get the same nodes and edges, and crossings are counted on the drawn curves.
+// From each catalog it takes the subjects with the most edges, and the first programs of a programs.csv beside it.
+// Both layouts get the same nodes and edges, and crossings are counted on the drawn curves.
 package main
 
 import (
@@ -28,7 +28,11 @@ import (
 	"termwise/internal/sheet"
 )
 
-const rounds = 5
+const (
+	rounds = 3
+	// copies of a graph go through one run of dot, so that the noise of its start-up counts for little.
+	copies = 10
+)
 
 type view struct {
 	name string
@@ -36,23 +40,28 @@ type view struct {
 }
 
 func main() {
+	subjects := flag.Int("subjects", 3, "subjects from each catalog")
+	programs := flag.Int("programs", 2, "programs from each catalog")
 	pictures := flag.String("svg", "", "write each of our layouts into this directory")
 	flag.Parse()
-	_, startUp := runDot(&draw.Diagram{})
+	_, startUp := runDot(&draw.Diagram{Nodes: []draw.Node{{Label: "loads the font"}}})
 	fmt.Printf("dot starts in %v, which is taken off its times\n", startUp)
 	fmt.Printf("%-44s %5s %5s %9s %5s %8s %8s\n", "graph", "nodes", "edges", "crossings", "dot", "ms", "dot ms")
-	var ours, theirs int
+	var ours, theirs, tangled int
 	var speedUps []float64
 	for _, path := range flag.Args() {
-		for _, v := range viewsOf(path) {
+		for _, v := range viewsOf(path, *subjects, *programs) {
 			var d *draw.Diagram
-			took := quickest(func() { d = v.draw() })
+			took := quickest(rounds*copies, func() { d = v.draw() })
 			drawn, dotTook := runDot(d)
+			dotTook = (dotTook - startUp) / copies
 			mine, other := crossings(d.Edges), crossings(drawn)
-			ours, theirs = ours+mine, theirs+other
-			speedUps = append(speedUps, float64(dotTook-startUp)/float64(took))
+			if ours, theirs = ours+mine, theirs+other; 5*mine > 6*other {
+				tangled++
+			}
+			speedUps = append(speedUps, float64(dotTook)/float64(took))
 			fmt.Printf("%-44.44s %5d %5d %9d %5d %8.2f %8.2f\n", v.name, len(d.Nodes), len(d.Edges), mine, other,
-				took.Seconds()*1000, (dotTook-startUp).Seconds()*1000)
+				took.Seconds()*1000, dotTook.Seconds()*1000)
 			if *pictures != "" {
 				var svg bytes.Buffer
 				must(d.WriteSVG(&svg))
@@ -61,8 +70,8 @@ func main() {
 		}
 	}
 	if slices.Sort(speedUps); len(speedUps) > 0 {
-		fmt.Printf("crossings: %.2f of dot's in all; speed: %.1f times dot's at the median, %.1f at worst\n",
-			float64(ours)/float64(theirs), speedUps[len(speedUps)/2], speedUps[0])
+		fmt.Printf("crossings: %.2f of dot's in all, and over 1.2 of dot's on %d of %d graphs\n", float64(ours)/float64(theirs), tangled, len(speedUps))
+		fmt.Printf("speed: %.1f times dot's at the median, %.1f at worst\n", speedUps[len(speedUps)/2], speedUps[0])
 	}
 }
 
@@ -72,7 +81,7 @@ func must(err error) {
 	}
 }
 
-func viewsOf(path string) []view {
+func viewsOf(path string, mostSubjects, mostPrograms int) []view {
 	programs := filepath.Join(filepath.Dir(path), "programs.csv")
 	if _, err := os.Stat(programs); err != nil {
 		programs = ""
@@ -90,18 +99,19 @@ func viewsOf(path string) []view {
 	}
 	slices.SortStableFunc(subjects, func(a, b string) int { return edges[b] - edges[a] })
 	var views []view
-	for _, subject := range subjects[:min(len(subjects), 3)] {
-		views = append(views, view{prefix + subject, func() *draw.Diagram { return draw.Courses(cat, report, cat.InSubject(subject)) }})
+	for _, subject := range subjects[:min(len(subjects), mostSubjects)] {
+		ids := cat.InSubject(subject)
+		views = append(views, view{prefix + subject, func() *draw.Diagram { return draw.Courses(cat, report, ids) }})
 	}
-	for _, program := range cat.Programs[:min(len(cat.Programs), 2)] {
+	for _, program := range cat.Programs[:min(len(cat.Programs), mostPrograms)] {
 		views = append(views, view{prefix + program.Name, func() *draw.Diagram { return draw.Program(cat, report, &program) }})
 	}
 	return views
 }
 
-func quickest(work func()) time.Duration {
+func quickest(runs int, work func()) time.Duration {
 	least := time.Duration(math.MaxInt64)
-	for range rounds {
+	for range runs {
 		began := time.Now()
 		work()
 		least = min(least, time.Since(began))
@@ -109,17 +119,14 @@ func quickest(work func()) time.Duration {
 	return least
 }
 
-// runDot returns the edges as dot draws them.
+// runDot returns the edges as dot draws them, and its time for all the copies.
 func runDot(d *draw.Diagram) (edges []draw.Edge, took time.Duration) {
-	if len(d.Nodes) == 0 {
-		d.Nodes = []draw.Node{{Label: "loads the font"}}
-	}
 	var input bytes.Buffer
 	must(d.WriteDOT(&input))
 	var plain []byte
-	took = quickest(func() {
+	took = quickest(rounds, func() {
 		dot := exec.Command("dot", "-Tplain")
-		dot.Stdin = bytes.NewReader(input.Bytes())
+		dot.Stdin = bytes.NewReader(bytes.Repeat(input.Bytes(), copies))
 		var err error
 		plain, err = dot.Output()
 		must(err)
@@ -129,7 +136,8 @@ func runDot(d *draw.Diagram) (edges []draw.Edge, took time.Duration) {
 		must(err)
 		return value
 	}
-	for line := range strings.Lines(string(plain)) {
+	first, _, _ := strings.Cut(string(plain), "\nstop\n")
+	for line := range strings.Lines(first) {
 		if f := strings.Fields(line); f[0] == "edge" { // edge tail head n x1 y1 ... xn yn style color
 			e := draw.Edge{From: int(number(f[1])), To: int(number(f[2]))}
 			for i := range int(number(f[3])) {

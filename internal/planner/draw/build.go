@@ -2,7 +2,6 @@ package draw
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -20,11 +19,11 @@ type builder struct {
 	nodeOf map[catalog.ID]int // by first twin
 	joints map[string]int     // by label and inputs, so that courses with one choice share it
 	needs  map[int]int        // how many of a joint's edges must be met
-	linked map[[2]int]bool
 }
 
 func newBuilder(cat *catalog.Catalog, ids []catalog.ID) *builder {
-	b := &builder{&Diagram{Nodes: []Node{}, Edges: []Edge{}, Headings: []Heading{}}, cat, map[catalog.ID]int{}, map[string]int{}, map[int]int{}, map[[2]int]bool{}}
+	d := &Diagram{Nodes: make([]Node, 0, len(ids)*3/2), Edges: make([]Edge, 0, len(ids)*2), Headings: []Heading{}}
+	b := &builder{d, cat, make(map[catalog.ID]int, len(ids)), map[string]int{}, map[int]int{}}
 	for i, id := range ids {
 		if _, repeated := b.nodeOf[cat.Twins(id)[0]]; !repeated {
 			b.nodeOf[cat.Twins(id)[0]] = i
@@ -41,11 +40,18 @@ type source struct {
 	corequisite, optional bool
 }
 
+func (s source) edge(to int) Edge {
+	return Edge{From: s.node, To: to, Corequisite: s.corequisite, Optional: s.optional}
+}
+
+func (s source) style() int { return s.edge(0).style() }
+
+// link adds all the edges into a node. Of several from one source it keeps the one that asks the most.
 func (b *builder) link(sources []source, to int) {
-	for _, s := range sources {
-		if !b.linked[[2]int{s.node, to}] {
-			b.linked[[2]int{s.node, to}] = true
-			b.Edges = append(b.Edges, Edge{From: s.node, To: to, Corequisite: s.corequisite, Optional: s.optional})
+	slices.SortFunc(sources, func(s, t source) int { return cmp.Or(s.node-t.node, s.style()-t.style()) })
+	for at, s := range sources {
+		if at == 0 || s.node != sources[at-1].node {
+			b.Edges = append(b.Edges, s.edge(to))
 		}
 	}
 }
@@ -53,18 +59,20 @@ func (b *builder) link(sources []source, to int) {
 func (b *builder) linkRequisites() {
 	for i, node := range b.Nodes {
 		course := b.cat.Course(node.Course)
-		b.link(b.sources(course.Prerequisites, false), i)
-		b.link(b.sources(course.Corequisites, true), i)
+		sources := append(b.sources(course.Prerequisites, false), b.sources(course.Corequisites, true)...)
 		for _, code := range course.StrictCorequisites {
-			b.link(b.sources(rule.Course(code), true), i)
+			sources = append(sources, b.sources(rule.Course(code), true)...)
+		}
+		b.link(sources, i)
+	}
+	// Two courses that go together need one edge, not two: from a lecture to its lab, as catalogs list them.
+	together := map[[2]int]bool{}
+	for _, e := range b.Edges {
+		if e.Corequisite && e.From < e.To {
+			together[[2]int{e.To, e.From}] = true
 		}
 	}
-	// Two courses that go together need one edge, not two.
-	mutual := map[[2]int]bool{}
-	b.Edges = slices.DeleteFunc(b.Edges, func(e Edge) bool {
-		mutual[[2]int{e.From, e.To}] = e.Corequisite
-		return e.Corequisite && mutual[[2]int{e.To, e.From}]
-	})
+	b.Edges = slices.DeleteFunc(b.Edges, func(e Edge) bool { return e.Corequisite && together[[2]int{e.From, e.To}] })
 }
 
 // sources lists the nodes in view that together stand for a rule.
@@ -102,7 +110,7 @@ func (b *builder) sources(r *rule.Rule, corequisite bool) []source {
 	if r.IsAll() {
 		return slices.Concat(branches...)
 	}
-	return b.choice(label, need, branches, slices.ContainsFunc(parts, func(part *rule.Rule) bool {
+	return b.choice(label, need, branches, len(branches) == 1 && slices.ContainsFunc(parts, func(part *rule.Rule) bool {
 		return part.Kind != rule.KindCondition && len(b.sources(firstCourse(part), corequisite)) == 0
 	}))
 }
@@ -137,14 +145,22 @@ func (b *builder) choice(label string, need int, branches [][]source, othersUnse
 
 func (b *builder) joint(label string, need int, inputs []source) source {
 	slices.SortFunc(inputs, func(a, b source) int { return a.node - b.node })
-	key := fmt.Sprint(label, inputs)
+	name := []byte(label)
+	for _, s := range inputs {
+		name = strconv.AppendInt(append(name, ' '), int64(styles*s.node+s.style()), 10)
+	}
+	key := string(name)
 	if _, shared := b.joints[key]; !shared {
 		node := len(b.Nodes)
 		b.joints[key], b.needs[node] = node, need
-		b.Nodes = append(b.Nodes, Node{Course: catalog.None, Label: label, Width: float64(2+len(label)) * letterWidth, Height: jointHeight})
+		b.Nodes = append(b.Nodes, newJoint(label))
 		b.link(inputs, node)
 	}
 	return source{node: b.joints[key], corequisite: !slices.ContainsFunc(inputs, func(s source) bool { return !s.corequisite })}
+}
+
+func newJoint(label string) Node {
+	return Node{Course: catalog.None, Label: label, Width: float64(2+len(label)) * letterWidth, Height: jointHeight}
 }
 
 // linkPlanned joins each course to the planned ones that its rule names. Of a choice it takes those that come first.
@@ -196,12 +212,52 @@ func (d *Diagram) graph(keep func(Edge) bool) *sched.Graph {
 
 func everyEdge(Edge) bool { return true }
 
-// hideRedundant drops the prerequisites that a chain of others implies.
+// inputs lists the edges into each node.
+func (d *Diagram) inputs() [][]int {
+	return grouped(len(d.Nodes), func(add func(node, edge int)) {
+		for i := range d.Edges {
+			add(d.Edges[i].To, i)
+		}
+	})
+}
+
+// hideRedundant drops the requisites that a chain of others implies.
 func (d *Diagram) hideRedundant() {
-	_, implied := d.graph(func(e Edge) bool { return !e.Corequisite && !e.Optional && !d.Nodes[e.To].Joint() }).Reduce()
-	for _, e := range slices.Backward(implied) {
-		d.Edges = slices.Delete(d.Edges, e.Weight, e.Weight+1)
+	// Each node starts and then ends. A corequisite starts no later than its course, and so ends no later.
+	unlisted := len(d.Edges) // the weight of the others is their index
+	start, end := func(v int) int { return 2 * v }, func(v int) int { return 2*v + 1 }
+	g := sched.NewGraph(2 * len(d.Nodes))
+	g.Grow(2 * len(d.Edges))
+	for i, e := range d.Edges {
+		if i == 0 || e.To != d.Edges[i-1].To {
+			g.Add(sched.Edge{From: start(e.To), To: end(e.To), Weight: unlisted})
+		}
+		switch {
+		case e.Optional || d.Nodes[e.To].Joint():
+		case e.Corequisite:
+			g.Add(sched.Edge{From: start(e.From), To: start(e.To), Weight: i})
+			g.Add(sched.Edge{From: end(e.From), To: end(e.To), Weight: unlisted})
+		default:
+			g.Add(sched.Edge{From: end(e.From), To: start(e.To), Weight: i})
+		}
 	}
+	_, implied := g.Reduce()
+	hidden := make([]bool, len(d.Edges)+1)
+	for _, e := range implied {
+		hidden[e.Weight] = true
+	}
+	d.dropEdges(hidden)
+}
+
+// dropEdges removes the edges that are marked, of as many as have a mark.
+func (d *Diagram) dropEdges(dropped []bool) {
+	kept := d.Edges[:0]
+	for i, e := range d.Edges {
+		if i >= len(dropped) || !dropped[i] {
+			kept = append(kept, e)
+		}
+	}
+	d.Edges = kept
 }
 
 // markCycles marks the loops whose courses can never be taken.
@@ -219,8 +275,8 @@ func (d *Diagram) markCycles(report *planner.CheckReport) {
 }
 
 // markCritical marks the chain that takes the most terms, where each choice goes its quickest way.
-// Layer gives the catalog's layers, which tell whether the ways that are out of view are any quicker.
-func (b *builder) markCritical(layer []int) {
+// It follows the edges that lead to a later place. The catalog's layers tell whether the ways that are out of view are any quicker.
+func (b *builder) markCritical(place, layer []int) {
 	binds := func(e Edge) bool {
 		from, to := &b.Nodes[e.From], &b.Nodes[e.To]
 		return !e.Optional || !from.Joint() && !to.Joint() && layer[from.Course] != planner.NoLayer && layer[from.Course] < layer[to.Course]
@@ -228,14 +284,14 @@ func (b *builder) markCritical(layer []int) {
 	into := make([][]int, len(b.Nodes))
 	order := make([]int, len(b.Nodes))
 	for i, e := range b.Edges {
-		if binds(e) && b.Nodes[e.From].column < b.Nodes[e.To].column {
+		if binds(e) && place[e.From] < place[e.To] {
 			into[e.To] = append(into[e.To], i)
 		}
 	}
 	for v := range order {
 		order[v] = v
 	}
-	slices.SortStableFunc(order, func(v, w int) int { return b.Nodes[v].column - b.Nodes[w].column })
+	slices.SortStableFunc(order, func(v, w int) int { return place[v] - place[w] })
 	start, decider := make([]int, len(b.Nodes)), slices.Repeat([]int{-1}, len(b.Nodes))
 	allows := func(edge int) int {
 		e := b.Edges[edge]
@@ -251,7 +307,7 @@ func (b *builder) markCritical(layer []int) {
 		}
 		slices.SortStableFunc(into[v], func(e, f int) int { return allows(e) - allows(f) })
 		decider[v] = into[v][min(cmp.Or(b.needs[v], len(into[v])), len(into[v]))-1]
-		if start[v] = allows(decider[v]); !b.Nodes[v].Joint() && (last < 0 || start[v] > start[last]) {
+		if start[v] = allows(decider[v]); !b.Nodes[v].Joint() && (last < 0 || cmp.Or(start[v]-start[last], last-v) > 0) {
 			last = v
 		}
 	}

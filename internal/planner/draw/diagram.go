@@ -54,6 +54,19 @@ type Edge struct {
 	Curve []Point `json:"curve"`
 }
 
+const styles = 4
+
+// style numbers the kinds of edge, from the one that asks the most.
+func (e Edge) style() (style int) {
+	if e.Corequisite {
+		style++
+	}
+	if e.Optional {
+		style += 2
+	}
+	return style
+}
+
 // Point is a place in a diagram.
 type Point struct {
 	X float64 `json:"x"`

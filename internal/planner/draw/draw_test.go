@@ -42,12 +42,17 @@ func edgesInWords(d *draw.Diagram) string {
 
 func TestEdges(t *testing.T) {
 	for name, tt := range map[string]struct{ csv, want string }{
-		"a redundant edge is hidden":   {"code,prerequisites\nA1,\nA2,A1\nA3,A1 and A2", "A1>A2! A2>A3!"},
-		"a choice has a shared joint":  {"code,prerequisites\nA1,\nB1,\nX1,A1 or B1\nX2,B1 or A1", "A1>or! B1>or or>X1! or>X2"},
-		"a choice goes the quick way":  {"code,prerequisites\nA1,\nA2,A1\nB1,\nX1,A2 or B1\nX2,X1", "A1>A2 A2>or B1>or! X1>X2! or>X1!"},
-		"a way out of view is flagged": {"code,prerequisites\nA1,\nX1,A1 or ELSE 1", "A1>X1?!"},
-		"partners have one edge":       {"code,corequisites\nA1,L1\nL1,A1", "L1>A1~!"},
-		"a course that needs itself":   {"code,prerequisites\nA1,A1", "A1>A1@"},
+		"a redundant edge is hidden":                  {"code,prerequisites\nA1,\nA2,A1\nA3,A1 and A2", "A1>A2! A2>A3!"},
+		"a choice has a shared joint":                 {"code,prerequisites\nA1,\nB1,\nX1,A1 or B1\nX2,B1 or A1", "A1>or! B1>or or>X1! or>X2"},
+		"a choice goes the quick way":                 {"code,prerequisites\nA1,\nA2,A1\nB1,\nX1,A2 or B1\nX2,X1", "A1>A2 A2>or B1>or! X1>X2! or>X1!"},
+		"a way out of view is flagged":                {"code,prerequisites\nA1,\nX1,A1 or ELSE 1", "A1>X1?!"},
+		"partners have one edge":                      {"code,corequisites\nA1,L1\nL1,A1", "A1>L1~!"},
+		"a corequisite passes on what it needs":       {"code,prerequisites,corequisites\nA1,,\nA2,A1,\nL2,A1,A2\nA3,A2 and L2,", "A1>A2! A2>L2~! L2>A3!"},
+		"a corequisite alone implies no earlier term": {"code,prerequisites,corequisites\nA1,,\nB1,,A1\nX1,A1,B1", "A1>B1~ A1>X1! B1>X1~"},
+		"the stricter of two edges stays":             {"code,prerequisites\nA1,\nX1,(A1 or ELSE 1) and A1", "A1>X1!"},
+		"shared requisites have one joint":            {"code,prerequisites\nA1,\nB1,\nX1,A1 and B1\nX2,A1 and B1\nX3,B1 and A1", "A1>and B1>and! and>X1! and>X2 and>X3"},
+		"a joint that saves no edge is not made":      {"code,prerequisites\nA1,\nB1,\nX1,A1 and B1\nX2,A1 and B1", "A1>X1 A1>X2 B1>X1! B1>X2"},
+		"a course that needs itself":                  {"code,prerequisites\nA1,A1", "A1>A1@"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, tt.want, edgesInWords(overview(t, tt.csv))) })
 	}
@@ -89,13 +94,35 @@ func TestALargeProgramLosesItsWidestChoiceFirst(t *testing.T) {
 	assert.Equal(t, 90, d.Omitted)
 }
 
+func TestADenseCatalogIsCutToAReadableSize(t *testing.T) {
+	csv, earlier := "code,prerequisites\nC0,\n", "C0"
+	for i := 1; i < 125; i++ {
+		csv += fmt.Sprintf("C%d,%s\n", i, earlier)
+		earlier += fmt.Sprint(" or C", i)
+	}
+	d := overview(t, csv)
+	assert.LessOrEqual(t, len(d.Edges), 400)
+	assert.Equal(t, 100, d.Omitted)
+	assert.Empty(t, overlap(d))
+}
+
+func TestALoopLeadsBackByItsCorequisite(t *testing.T) {
+	for _, rows := range []string{"A1,,B1\nB1,A1,", "B1,A1,\nA1,,B1"} {
+		d := overview(t, "code,prerequisites,corequisites\n"+rows)
+		require.Len(t, d.Edges, 2)
+		for _, e := range d.Edges {
+			assert.Equal(t, e.Corequisite, d.Nodes[e.From].X > d.Nodes[e.To].X, rows)
+		}
+	}
+}
+
 func TestFit(t *testing.T) {
 	for text, want := range map[string]string{"exactly 10": "exactly 10", "a little more": "a little…", "ALL CAPITALS": "ALL CAP…", "数据结构与算法": "数据结构…"} {
 		assert.Equal(t, want, draw.Fit(text, 10))
 	}
 }
 
-func TestNothingOverlapsANode(t *testing.T) {
+func TestNothingOverlapsANodeAndNothingIsLeftToChance(t *testing.T) {
 	const size = 25
 	for seed := range uint64(100) {
 		random := rand.New(rand.NewPCG(seed, 0))
@@ -108,9 +135,11 @@ func TestNothingOverlapsANode(t *testing.T) {
 			placements = append(placements, plan.Placement{Course: catalog.ID(i), Term: random.IntN(6)})
 		}
 		cat := sheettest.Catalog(t, csv)
-		for _, d := range []*draw.Diagram{draw.Overview(cat, planner.Check(cat)), draw.Plan(planner.Newcomer(cat), placements)} {
+		whole := draw.Overview(cat, planner.Check(cat))
+		for _, d := range []*draw.Diagram{whole, draw.Plan(planner.Newcomer(cat), placements)} {
 			require.Empty(t, overlap(d), "seed %d", seed)
 		}
+		require.Equal(t, whole, draw.Overview(cat, planner.Check(cat)), "seed %d", seed)
 	}
 }
 

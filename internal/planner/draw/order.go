@@ -1,190 +1,191 @@
 package draw
 
 import (
-	"cmp"
+	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 )
 
-// grid is one part of a diagram, with a slot for each node and for each edge's way through a column.
-type grid struct {
-	slots   []slot
-	columns [][]int // of slots, from the top
-	place   []int   // of each slot in its column
-}
-
-type slot struct {
-	column    int
-	node      int      // or -1 for an edge
-	beside    [2][]int // the slots that it joins on the left, and on the right
-	height, y float64  // y is the middle
-}
-
+// The effort spent on crossings. Work counts the items that loops go through, so that every machine draws alike.
 const (
-	left = iota
-	right
+	workPerEdge   = 2800
+	workPerSlot   = 400
+	mostWork      = 20_000_000
+	workPerVisit  = 15 // of a slot, in a walk, a sweep or a count
+	sweeps        = 4
+	slotsPerStart = 5
+	throwsPerSlot = 2 // in a row and in vain
 )
 
-func (g *grid) add(column, node int, height float64) int {
-	for len(g.columns) <= column {
-		g.columns = append(g.columns, nil)
-	}
-	g.slots, g.place = append(g.slots, slot{column: column, node: node, height: height}), append(g.place, len(g.columns[column]))
-	g.columns[column] = append(g.columns[column], len(g.slots)-1)
-	return len(g.slots) - 1
+// ordering is a search for the order of each column that has the fewest crossings.
+type ordering struct {
+	*grid
+	place     []int // of each slot in its column
+	state     []int // holds place and the columns, to be copied as one
+	crossings int
+	work      int
+	random    *rand.Rand
+	sifter
+	scratch []int
 }
 
-func (g *grid) join(a, b int) {
-	g.slots[a].beside[right], g.slots[b].beside[left] = append(g.slots[a].beside[right], b), append(g.slots[b].beside[left], a)
-}
-
-// The effort spent on crossings: several starts for a small part, and one for a huge one.
-const (
-	mostStarts    = 4
-	slotsInStarts = 1500
-	sweeps        = 6
-	mostSiftings  = 4
-	widestSifted  = 400
-)
-
-// untangle orders each column for few crossings: barycentre sweeps from several starts, each finished by sifting.
+// untangle takes the best of several quick orders, and then improves it by trial: it throws one slot
+// elsewhere, lets those around it follow, and keeps the result unless that is worse.
 func (g *grid) untangle() {
-	best, fewest := slices.Clone(g.place), g.crossings()
-	keep := func() int {
-		crossings := g.crossings()
-		if crossings < fewest {
-			fewest = crossings
-			copy(best, g.place)
-		}
-		return crossings
+	if g.inOneRow() {
+		return
 	}
-	random := rand.New(rand.NewPCG(1, 2))
-	for start := 0; fewest > 0 && start < mostStarts && start*len(g.slots) < slotsInStarts; start++ {
-		g.orderByWalk(random)
+	o := newOrdering(g)
+	best, fewest := make([]int, len(o.state)), math.MaxInt
+	keepBest := func() {
+		if o.crossings <= fewest {
+			fewest = o.crossings
+			copy(best, o.state)
+		} else {
+			o.crossings = fewest
+			copy(o.state, best)
+		}
+	}
+	budget := g.budget()
+	for start := 0; fewest > 0 && o.work < budget/3 && start*slotsPerStart < len(g.slots); start++ {
+		o.walk()
 		for sweep := range sweeps {
-			g.sweep((start + sweep) % 2)
+			o.sweep((start + sweep) % 2)
 		}
-		crossings := keep()
-		for sifting := range mostSiftings {
-			for _, column := range g.columns {
-				g.sift(column, sifting%2 == 0)
-			}
-			was := crossings
-			if crossings = keep(); crossings == was && sifting > 0 {
-				break
+		o.count()
+		keepBest()
+	}
+	for side := range 2 {
+		for _, column := range o.away(side) {
+			for _, s := range o.scratch[:copy(o.scratch, column)] {
+				if o.crossings > 0 && o.work < budget {
+					o.sift(s, side)
+				}
 			}
 		}
 	}
-	g.place = best
-	for s, at := range best {
-		g.columns[g.slots[s].column][at] = s
+	keepBest()
+	for inVain := 0; fewest > 0 && o.work < budget && inVain < len(g.slots)*throwsPerSlot; inVain++ {
+		if o.throw(o.random.IntN(len(g.slots))); o.crossings < fewest {
+			inVain = 0
+		}
+		keepBest()
 	}
 }
 
-// orderByWalk lists slots as a depth-first walk meets them, which leaves a tree with no crossing.
-func (g *grid) orderByWalk(random *rand.Rand) {
-	filled, seen := make([]int, len(g.columns)), make([]bool, len(g.slots))
+func (g *grid) budget() int {
+	edges := 0
+	for _, w := range g.ways {
+		edges += len(w.edges)
+	}
+	return min(edges*workPerEdge+len(g.slots)*workPerSlot, mostWork)
+}
+
+func (g *grid) inOneRow() bool {
+	return !slices.ContainsFunc(g.columns, func(column []int) bool { return len(column) > 1 })
+}
+
+func newOrdering(g *grid) *ordering {
+	n := len(g.slots)
+	o := &ordering{grid: g, sifter: newSifter(g), state: make([]int, n, 2*n), scratch: make([]int, 2*n+1), random: rand.New(rand.NewPCG(1, 2))}
+	o.place = o.state
+	for c, column := range g.columns {
+		o.state = append(o.state, column...)
+		g.columns[c] = o.state[len(o.state)-len(column):]
+	}
+	return o
+}
+
+// away yields the columns, going away from one side.
+func (g *grid) away(side int) iter.Seq2[int, []int] {
+	if side == right {
+		return slices.Backward(g.columns)
+	}
+	return slices.All(g.columns)
+}
+
+// walk lists slots as a random depth-first walk meets them, which keeps each branch of a tree together.
+func (o *ordering) walk() {
+	o.work += workPerVisit * len(o.slots)
+	filled := make([]int, len(o.columns))
+	for s := range o.place {
+		o.place[s] = -1
+	}
 	var visit func(s int)
 	visit = func(s int) {
-		if seen[s] {
+		if o.place[s] >= 0 {
 			return
 		}
-		column := g.slots[s].column
-		seen[s], g.place[s], g.columns[column][filled[column]] = true, filled[column], s
-		filled[column]++
-		for _, side := range g.slots[s].beside {
-			for _, other := range side {
-				visit(other)
+		c := o.slots[s].column
+		o.place[s], o.columns[c][filled[c]] = filled[c], s
+		filled[c]++
+		for _, links := range &o.slots[s].beside {
+			turn := 0
+			if len(links) > 1 {
+				turn = o.random.IntN(len(links))
+			}
+			for _, l := range links[turn:] {
+				visit(l.slot)
+			}
+			for _, l := range links[:turn] {
+				visit(l.slot)
 			}
 		}
 	}
-	for _, s := range random.Perm(len(g.slots)) {
+	visit(o.random.IntN(len(o.slots)))
+	for s := range o.slots {
 		visit(s)
 	}
 }
 
-// sweep sorts each column by where its neighbours on one side are. A slot with none keeps its place.
-func (g *grid) sweep(side int) {
-	type keyed struct {
-		slot   int
-		centre float64
-	}
-	var moving []keyed
-	for i := range g.columns {
-		column := g.columns[i]
-		if side == right {
-			column = g.columns[len(g.columns)-1-i]
-		}
-		moving = moving[:0]
-		for _, s := range column {
-			if others := g.slots[s].beside[side]; len(others) > 0 {
+// sweep sorts each column by the mean place of its neighbours on one side. A slot with none stays where it is.
+func (o *ordering) sweep(side int) {
+	const fineness, placeBits = 256, 24 // a key is the mean, and then the old place
+	o.work += workPerVisit * len(o.slots)
+	for _, column := range o.away(side) {
+		was := o.scratch[:copy(o.scratch, column)]
+		keys := was[len(was):]
+		for at, s := range was {
+			if links := o.slots[s].beside[side]; len(links) > 0 {
 				sum := 0
-				for _, other := range others {
-					sum += g.place[other]
+				for _, l := range links {
+					sum += o.place[l.slot]
 				}
-				moving = append(moving, keyed{s, float64(sum) / float64(len(others))})
+				keys = append(keys, fineness*sum/len(links)<<placeBits|at)
 			}
 		}
-		slices.SortFunc(moving, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.centre, b.centre), g.place[a.slot]-g.place[b.slot]) })
-		next := 0
-		for at, s := range column {
-			if len(g.slots[s].beside[side]) > 0 {
-				column[at], g.place[moving[next].slot] = moving[next].slot, at
-				next++
+		slices.Sort(keys)
+		for at, s := range was {
+			if len(o.slots[s].beside[side]) > 0 {
+				column[at], keys = was[keys[0]%(1<<placeBits)], keys[1:]
+				o.place[column[at]] = at
 			}
 		}
 	}
 }
 
-// sift moves each slot of a column to where it crosses least. Ties go up or down, to get off a plateau.
-func (g *grid) sift(column []int, tiesGoDown bool) {
-	if len(column) > widestSifted {
-		return
-	}
-	for _, s := range slices.Clone(column) {
-		others := slices.Delete(column, g.place[s], g.place[s]+1)
-		bestAt, cost, least := 0, 0, 0
-		for at, other := range others {
-			if cost += g.costOfPassing(s, other); cost < least || cost == least && tiesGoDown {
-				bestAt, least = at+1, cost
-			}
-		}
-		for at, other := range slices.Insert(others, bestAt, s) {
-			g.place[other] = at
-		}
-	}
-}
-
-// costOfPassing is the change in crossings when a slot goes from above another to below it.
-func (g *grid) costOfPassing(s, other int) (cost int) {
-	for side := range 2 {
-		for _, a := range g.slots[s].beside[side] {
-			for _, b := range g.slots[other].beside[side] {
-				cost += max(-1, min(g.place[b]-g.place[a], 1))
-			}
-		}
-	}
-	return cost
-}
-
-// crossings counts them with a Fenwick tree of the edges' right ends (Barth, Jünger and Mutzel 2002).
-func (g *grid) crossings() (count int) {
-	for i := 1; i < len(g.columns); i++ {
-		tree, ends := make([]int, len(g.columns[i])+1), 0
-		for _, s := range g.columns[i-1] {
-			for _, end := range g.slots[s].beside[right] {
-				count += ends
-				for at := g.place[end] + 1; at > 0; at -= at & -at {
-					count -= tree[at]
+// count finds the crossings with a Fenwick tree of the edges' right ends (Barth, Jünger and Mutzel 2002).
+func (o *ordering) count() {
+	o.work += workPerVisit * len(o.slots)
+	o.crossings = 0
+	for c := 1; c < len(o.columns); c++ {
+		tree, ends := o.scratch[:len(o.columns[c])+1], 0
+		clear(tree)
+		for _, s := range o.columns[c-1] {
+			for _, l := range o.slots[s].beside[right] {
+				below := ends
+				for at := o.place[l.slot] + 1; at > 0; at -= at & -at {
+					below -= tree[at]
 				}
+				o.crossings += below * l.weight
 			}
-			for _, end := range g.slots[s].beside[right] {
-				ends++
-				for at := g.place[end] + 1; at < len(tree); at += at & -at {
-					tree[at]++
+			for _, l := range o.slots[s].beside[right] {
+				ends += l.weight
+				for at := o.place[l.slot] + 1; at < len(tree); at += at & -at {
+					tree[at] += l.weight
 				}
 			}
 		}
 	}
-	return count
 }

@@ -12,10 +12,11 @@ func (d *Diagram) layOut(parts [][]int) {
 		top += headingHeight
 	}
 	lanes := make([][]float64, len(d.Edges)) // each edge's height in each column that it touches, from the left
-	for _, part := range parts {
-		if len(part) > 0 {
-			top = d.layOutPart(part, top, lanes) + 2*nodeGap
-		}
+	for _, g := range d.grids(parts) {
+		g.untangle()
+		g.bundle()
+		top = g.align(top) + 2*nodeGap
+		g.apply(d, lanes)
 	}
 	d.Height = top - 2*nodeGap + margin
 	columns := d.spaceColumns(lanes)
@@ -42,44 +43,6 @@ func (d *Diagram) ends(e *Edge) (first, last int) {
 	return e.From, e.To
 }
 
-func (d *Diagram) layOutPart(part []int, top float64, lanes [][]float64) (bottom float64) {
-	g, slotOf := &grid{}, make(map[int]int, len(part))
-	for _, v := range part {
-		slotOf[v] = g.add(d.Nodes[v].column, v, d.Nodes[v].Height)
-	}
-	// Edges of one style from one node run together until each turns off.
-	type trunk struct {
-		from                  int
-		corequisite, optional bool
-	}
-	ways, trunks := make([][]int, len(d.Edges)), map[trunk][]int{}
-	for i := range d.Edges {
-		first, last := d.ends(&d.Edges[i])
-		if _, here := slotOf[first]; !here || d.Nodes[first].column == d.Nodes[last].column {
-			continue
-		}
-		key, passed := trunk{first, d.Edges[i].Corequisite, d.Edges[i].Optional}, d.Nodes[last].column-d.Nodes[first].column-1
-		for len(trunks[key]) < passed {
-			trunks[key] = append(trunks[key], g.add(d.Nodes[first].column+1+len(trunks[key]), -1, 0))
-		}
-		ways[i] = slices.Concat([]int{slotOf[first]}, trunks[key][:passed], []int{slotOf[last]})
-		for at := range passed + 1 {
-			g.join(ways[i][at], ways[i][at+1])
-		}
-	}
-	g.untangle()
-	bottom = g.align(top)
-	for v, s := range slotOf {
-		d.Nodes[v].Y = g.slots[s].y - d.Nodes[v].Height/2
-	}
-	for i, way := range ways {
-		for _, s := range way {
-			lanes[i] = append(lanes[i], g.slots[s].y)
-		}
-	}
-	return bottom
-}
-
 // align gives each slot its height, near those that it joins, and returns the lowest edge of any.
 func (g *grid) align(top float64) (bottom float64) {
 	offsets, tallest := make([]float64, len(g.slots)), 0.0 // when each column is packed
@@ -88,7 +51,7 @@ func (g *grid) align(top float64) (bottom float64) {
 		for at, s := range column {
 			switch {
 			case at == 0:
-			case g.slots[s].node >= 0 && g.slots[column[at-1]].node >= 0:
+			case !g.slots[s].lane() && !g.slots[column[at-1]].lane():
 				y += nodeGap
 			default:
 				y += laneGap
@@ -110,8 +73,10 @@ func (g *grid) align(top float64) (bottom float64) {
 		}
 	}
 	highest := math.Inf(1)
-	for _, s := range g.slots {
-		highest = min(highest, s.y-s.height/2)
+	for _, column := range g.columns {
+		if len(column) > 0 {
+			highest = min(highest, g.slots[column[0]].y-g.slots[column[0]].height/2)
+		}
 	}
 	for i := range g.slots {
 		s := &g.slots[i]
@@ -135,11 +100,11 @@ func (g *grid) settle(column []int, offsets []float64, height float64, blocks []
 		b := block{at + 1, inertia * (g.slots[s].y - offsets[s]), inertia}
 		for _, side := range g.slots[s].beside {
 			for _, other := range side {
-				weight := 1.0
-				if g.slots[s].node < 0 && g.slots[other].node < 0 {
-					weight = 4 // keeps long edges straight
+				weight := float64(other.weight)
+				if g.slots[s].lane() && g.slots[other.slot].lane() {
+					weight *= 4 // keeps long edges straight
 				}
-				b.sum, b.weight = b.sum+weight*(g.slots[other].y-offsets[s]), b.weight+weight
+				b.sum, b.weight = b.sum+weight*(g.slots[other.slot].y-offsets[s]), b.weight+weight
 			}
 		}
 		for ; len(blocks) > 0; blocks = blocks[:len(blocks)-1] {

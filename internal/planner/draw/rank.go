@@ -2,81 +2,54 @@ package draw
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"termwise/internal/planner"
-	"termwise/internal/sched"
 )
 
 // rank gives each node a column, so that edges lead to the right and are short.
-func (d *Diagram) rank(report *planner.CheckReport) {
-	place := d.placesInLoops(report)
-	before, after := make([][]int, len(d.Nodes)), make([][]int, len(d.Nodes))
-	forward := sched.NewGraph(len(d.Nodes))
+func (d *Diagram) rank(place []int) {
+	arcs := make([]arc, 0, len(d.Edges)+len(d.Nodes))
 	for _, e := range d.Edges {
-		from, to := e.From, e.To
-		if place[from] > place[to] {
-			from, to = to, from
-		}
-		if from != to {
-			forward.AddEdge(from, to)
-			before[to], after[from] = append(before[to], from), append(after[from], to)
+		if from, to := place[e.From], place[e.To]; from != to {
+			arcs = append(arcs, arc{min(from, to), max(from, to), 1})
 		}
 	}
-	layering := forward.Layers()
-	column, order := layering.Of, slices.Concat(layering.Layers...)
-	for moved := true; moved; {
-		moved = false
-		for _, v := range slices.Backward(order) {
-			moved = pullRight(v, column, before, after) || moved
-		}
-	}
+	columns := shortestColumns(len(d.Nodes), arcs)
 	for v := range d.Nodes {
-		d.Nodes[v].column = column[v]
+		d.Nodes[v].column = columns[place[v]]
 	}
 }
 
-// pullRight moves a node one column on, with all that it would push, where that shortens the edges in sum.
-func pullRight(v int, column []int, before, after [][]int) bool {
-	group, gain := []int{v}, 0
-	for i := 0; i < len(group); i++ {
-		w := group[i]
-		gain += len(after[w]) - len(before[w])
-		for _, next := range after[w] {
-			if column[next] == column[w]+1 && !slices.Contains(group, next) {
-				group = append(group, next)
-			}
-		}
-		// A course that leads only here comes along for nothing.
-		for _, previous := range before[w] {
-			if len(before[previous]) == 0 && len(after[previous]) == 1 && !slices.Contains(group, previous) {
-				group = append(group, previous)
-			}
-		}
-	}
-	if gain <= 0 {
-		return false
-	}
-	for _, w := range group {
-		column[w]++
-	}
-	return true
-}
-
-// placesInLoops puts all nodes in one order that every edge follows, but for the way back in a loop.
-func (d *Diagram) placesInLoops(report *planner.CheckReport) []int {
-	loop := d.graph(everyEdge).Components()
-	layer := make([]uint, len(d.Nodes)) // NoLayer comes last
-	order := make([]int, len(d.Nodes))
+// places puts all nodes in one order that every edge follows, but for the way back in a loop,
+// which is an edge from a later layer or a corequisite, where there is one.
+func (d *Diagram) places(report *planner.CheckReport) []int {
+	loop, inputs := d.graph(everyEdge).Components(), d.inputs()
+	layer, order := make([]uint, len(d.Nodes)), make([]int, len(d.Nodes))
 	for v, node := range d.Nodes {
-		if order[v] = v; !node.Joint() {
-			layer[v] = uint(report.Layer[node.Course])
+		if order[v], layer[v] = v, math.MaxUint; !node.Joint() {
+			layer[v] = uint(report.Layer[node.Course]) // NoLayer comes last
 		}
 	}
-	slices.SortStableFunc(order, func(v, w int) int { return cmp.Or(loop[v]-loop[w], cmp.Compare(layer[v], layer[w])) })
-	place := make([]int, len(order))
-	for i, v := range order {
-		place[v] = i
+	slices.SortFunc(order, func(v, w int) int { return cmp.Or(loop[v]-loop[w], cmp.Compare(layer[v], layer[w]), v-w) })
+	place, seen, next := make([]int, len(order)), make([]bool, len(order)), 0
+	var visit func(v int, latest uint)
+	visit = func(v int, latest uint) {
+		if seen[v] {
+			return
+		}
+		seen[v] = true
+		for _, edge := range inputs[v] {
+			if e := &d.Edges[edge]; d.Nodes[e.From].Joint() || layer[e.From] <= latest && (!e.InCycle || !e.Corequisite) {
+				visit(e.From, latest)
+			}
+		}
+		place[v] = next
+		next++
+	}
+	for _, v := range order {
+		visit(v, layer[v])
 	}
 	return place
 }

@@ -84,7 +84,7 @@ func (n *Node) appendSVG(svg []byte) []byte {
 	svg = fmt.Appendf(svg, `<g class="%s%s">%s`+"\n"+`<rect x="%g" y="%g" width="%g" height="%g" rx="%d"/>`+"\n"+`<text %s dy="%d"%s>%s</text>`,
 		class, markClass(n.Critical, n.InCycle), tip, n.X, n.Y, n.Width, n.Height, corner, middle, drop, weight, escaped(Fit(n.Label, 21)))
 	if n.Title != "" {
-		svg = fmt.Appendf(svg, "\n"+`<text class="title" %s dy="12" font-size="10.5">%s</text>`, middle, escaped(Fit(n.Title, 26)))
+		svg = fmt.Appendf(svg, "\n"+`<text class="title" %s dy="12" font-size="10.5">%s</text>`, middle, escaped(Fit(n.Title, 24)))
 	}
 	return append(svg, "\n</g>"...)
 }

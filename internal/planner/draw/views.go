@@ -8,9 +8,10 @@ import (
 	"termwise/internal/planner/plan"
 )
 
-// The most courses in one picture.
+// The most in one picture.
 const (
 	mostCourses    = 125
+	mostEdges      = 400
 	mostNeighbours = 24 // on each side
 )
 
@@ -57,31 +58,34 @@ func Overview(cat *catalog.Catalog, report *planner.CheckReport) *Diagram {
 }
 
 // Courses shows any courses with the requisites among them. Of too many, it keeps those that unlock
-// the most, and then those that need something.
+// the most, and then those that need something. Where they make too many edges, it leaves out the last.
 func Courses(cat *catalog.Catalog, report *planner.CheckReport, ids []catalog.ID) *Diagram {
 	ids = distinct(cat, ids)
-	omitted := max(len(ids)-mostCourses, 0)
-	if omitted > 0 {
+	if len(ids) > mostCourses {
 		links := make(map[catalog.ID]int, len(ids))
 		for _, id := range ids {
 			links[id] = len(report.Unlocks(id)) + min(len(planner.Requisites(cat, id)), 1)
 		}
 		slices.SortStableFunc(ids, func(a, b catalog.ID) int { return links[b] - links[a] })
 	}
-	b := newBuilder(cat, slices.Sorted(slices.Values(ids[:len(ids)-omitted])))
-	b.Omitted = omitted
-	b.linkRequisites()
-	b.hideRedundant()
-	b.markCycles(report)
-	b.rank(report)
-	b.markCritical(report.Layer)
-	b.layOut(b.parts())
-	return b.Diagram
+	for kept := min(len(ids), mostCourses); ; kept = kept * 4 / 5 {
+		b := newBuilder(cat, slices.Sorted(slices.Values(ids[:kept])))
+		b.Omitted = len(ids) - kept
+		b.linkRequisites()
+		b.hideRedundant()
+		b.markCycles(report)
+		b.markCritical(b.places(report), report.Layer)
+		if b.joinShared(); len(b.Edges) <= mostEdges {
+			b.rank(b.places(report))
+			b.layOut(b.parts())
+			return b.Diagram
+		}
+	}
 }
 
 // distinct keeps the first of the rows that are one course.
 func distinct(cat *catalog.Catalog, ids []catalog.ID) []catalog.ID {
-	seen := map[catalog.ID]bool{}
+	seen := make(map[catalog.ID]bool, len(ids))
 	return slices.DeleteFunc(slices.Clone(ids), func(id catalog.ID) bool {
 		first := cat.Twins(id)[0]
 		again := seen[first]
@@ -98,13 +102,13 @@ func Plan(kase *plan.Case, placements []plan.Placement) *Diagram {
 		ids[i], terms = placement.Course, placement.Term+1
 	}
 	b := newBuilder(kase.Catalog, ids)
-	all := make([]int, len(ids))
+	all, termOf := make([]int, len(ids)), make([]int, len(ids))
 	for i, placement := range placements {
-		all[i], b.Nodes[i].column = i, placement.Term
+		all[i], termOf[i], b.Nodes[i].column = i, placement.Term, placement.Term
 	}
 	b.linkPlanned(kase)
 	b.hideRedundant()
-	b.markCritical(nil) // no edge is optional
+	b.markCritical(termOf, nil) // no edge is optional
 	for term := range terms {
 		b.Headings = append(b.Headings, Heading{Text: kase.TermName(term)})
 	}
