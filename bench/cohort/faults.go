@@ -2,8 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -23,7 +23,29 @@ const studentsInMessage = 16
 type fault struct {
 	name   string
 	at     float64
-	strike func(f *farm, submitter *process, leader string) error
+	strike func(f *farm, submitter *heldSubmitter, leader string) error
+}
+
+// A heldSubmitter gets the end of its file only on release, so its run cannot end before the faults have struck.
+type heldSubmitter struct {
+	*process
+	students []byte
+	release  chan struct{}
+}
+
+func (s *heldSubmitter) start(ctx context.Context) error {
+	input, feed, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	go func() {
+		defer feed.Close()
+		_, _ = feed.Write(s.students) // it fails where the submitter is killed
+		<-s.release
+	}()
+	s.Input = input
+	return s.Start(ctx)
 }
 
 // faults kills processes with SIGKILL in mid-run, and compares the report with that of an undisturbed run.
@@ -38,22 +60,25 @@ func (b *bench) faults(ctx context.Context, file cohortFile) error {
 	}
 	scenarios := map[int][]fault{ // by the number of servers
 		1: {
-			{"the submitter", 0.2, func(_ *farm, submitter *process, _ string) error { return restart(submitter) }},
-			{"the server", 0.4, func(f *farm, _ *process, _ string) error { return restart(f.servers[0]) }},
-			{"both workers", 0.6, func(f *farm, _ *process, _ string) error {
+			{"the server", 0.2, func(f *farm, _ *heldSubmitter, _ string) error { return restart(f.servers[0]) }},
+			{"both workers", 0.4, func(f *farm, _ *heldSubmitter, _ string) error {
 				f.workers[0].kill()
 				return restart(f.workers[1])
 			}},
+			// It comes last, since it needs a server when it starts.
+			{"the submitter", 0.6, func(_ *farm, submitter *heldSubmitter, _ string) error {
+				submitter.kill()
+				return submitter.start(ctx)
+			}},
 		},
-		3: {{"the leading node of three", 0.3, func(f *farm, _ *process, leader string) error {
+		3: {{"the leading node of three", 0.3, func(f *farm, _ *heldSubmitter, leader string) error {
 			at := slices.IndexFunc(f.servers, func(p *process) bool { return slices.Contains(p.Command, leader) })
-			if at < 0 {
-				return errors.New("the cluster has no leader")
-			}
 			f.servers[at].kill()
 			return nil
 		}}},
 	}
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
+	defer cancel()
 	var runs errgroup.Group // side by side, since each mostly waits for leases to end
 	for servers, faults := range scenarios {
 		runs.Go(func() error { return b.disturb(ctx, file, servers, faults, want) })
@@ -76,14 +101,17 @@ func (b *bench) disturb(ctx context.Context, file cohortFile, servers int, fault
 	if err != nil {
 		return err
 	}
-	submitter := b.submitter(file, "--nats", f.urls, "--wait", "1m")
-	if err := submitter.Start(ctx); err != nil {
+	submitter := &heldSubmitter{process: b.submitter(cohortFile{file.dir, "/dev/stdin", file.count}, "--nats", f.urls), release: make(chan struct{})}
+	if submitter.students, err = os.ReadFile(file.path); err != nil {
+		return err
+	}
+	if err := submitter.start(ctx); err != nil {
 		return err
 	}
 	var killed []string
 	for _, fault := range faults {
 		stored, leader := progress(ctx, js)
-		for ; float64(stored*studentsInMessage) < fault.at*float64(file.count); stored, leader = progress(ctx, js) {
+		for ; float64(stored*studentsInMessage) < fault.at*float64(file.count) || servers > 1 && leader == ""; stored, leader = progress(ctx, js) {
 			select {
 			case <-submitter.Ended:
 				return fmt.Errorf("the run ended before %s could be killed: %s", fault.name, submitter.Stderr.String())
@@ -95,6 +123,7 @@ func (b *bench) disturb(ctx context.Context, file cohortFile, servers int, fault
 		}
 		killed = append(killed, fault.name)
 	}
+	close(submitter.release)
 	got, err := submitter.report()
 	if err != nil {
 		return err
@@ -108,7 +137,7 @@ func (b *bench) disturb(ctx context.Context, file cohortFile, servers int, fault
 
 // progress counts the messages of results, and names the server that leads the queue of tasks.
 func progress(ctx context.Context, js jetstream.JetStream) (stored uint64, leader string) {
-	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	for info := range js.ListStreams(ctx).Info() {
 		if strings.Contains(info.Config.Name, "RESULTS") {

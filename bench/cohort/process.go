@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 
@@ -57,11 +56,8 @@ type farm struct {
 	servers, workers []*process
 }
 
-func (b *bench) newFarm(ctx context.Context, servers, workers int) (*farm, error) {
-	ports, err := batchtest.FreePorts(2 * servers)
-	if err != nil {
-		return nil, err
-	}
+func (b *bench) newFarm(ctx context.Context, servers, workers int) (_ *farm, err error) {
+	ports := batchtest.FreePorts(2 * servers)
 	var urls []string
 	for _, port := range ports {
 		urls = append(urls, fmt.Sprintf("nats://127.0.0.1:%d", port))
@@ -81,7 +77,9 @@ func (b *bench) newFarm(ctx context.Context, servers, workers int) (*farm, error
 	for _, p := range f.servers {
 		err = errors.Join(err, p.Start(ctx))
 	}
-	time.Sleep(time.Duration(servers) * time.Second) // for the servers to find each other
+	if err == nil {
+		err = batchtest.AwaitServers(ctx, f.urls)
+	}
 	for _, p := range f.workers {
 		err = errors.Join(err, p.Start(ctx))
 	}

@@ -26,6 +26,8 @@ func Build(ctx context.Context, dir string) (string, error) {
 // A Process is a command that can be killed and started again. It dies with its context.
 type Process struct {
 	Command, Env []string
+	// Input, if set, is its standard input.
+	Input *os.File
 	// Output, if set, gets what would go to Stdout and Stderr.
 	Output io.Writer
 
@@ -45,6 +47,9 @@ var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
 func (p *Process) Start(ctx context.Context) error {
 	p.cmd, p.Ended = exec.CommandContext(ctx, p.Command[0], p.Command[1:]...), make(chan struct{})
 	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = append(os.Environ(), p.Env...), &p.Stdout, &p.Stderr
+	if p.Input != nil {
+		p.cmd.Stdin = p.Input
+	}
 	if p.Output != nil {
 		p.cmd.Stdout, p.cmd.Stderr = p.Output, p.Output
 	}

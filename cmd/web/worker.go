@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"sync"
 	"time"
 
 	"termwise/internal/batch"
@@ -25,12 +24,7 @@ type credentialFlags struct {
 }
 
 func (f credentialFlags) queueAt(url string, term *terminal) batch.Options {
-	var speaking sync.Mutex
-	return batch.Options{URL: url, Credentials: batch.Credentials(f), Notice: func(notice string) {
-		speaking.Lock()
-		defer speaking.Unlock()
-		term.interrupt(notice)
-	}}
+	return batch.Options{URL: url, Credentials: batch.Credentials(f), Notice: term.interrupt}
 }
 
 type workerCommand struct {

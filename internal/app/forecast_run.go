@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"time"
 
@@ -40,6 +39,9 @@ type forecaster struct {
 	adding  sync.Mutex
 	log     *slog.Logger
 
+	// workerPause is how long the worker rests after the queue has refused it.
+	workerPause time.Duration
+
 	opening sync.Mutex
 	options batch.Options
 	queue   *batch.Queue
@@ -57,7 +59,7 @@ type forecastRun struct {
 func newForecaster(dir string) *forecaster {
 	return &forecaster{
 		turns: make(chan struct{}, forecastsAtOnce), othersTurns: make(chan struct{}, forecastsAtOnce-1),
-		answers: newCache[string, *Answer](answerMemory), log: slog.Default(),
+		answers: newCache[string, *Answer](answerMemory), log: slog.Default(), workerPause: 30 * time.Second,
 		options: batch.Options{Dir: filepath.Join(dir, "queue")}, runs: map[string]*forecastRun{},
 	}
 }
@@ -73,35 +75,6 @@ func (a *App) ServeForecasts(ctx context.Context, url string, credentials batch.
 		a.beginForecast(forecast)
 	}
 	return err
-}
-
-func (a *App) openQueue(ctx context.Context) (*batch.Queue, error) {
-	f := a.forecaster
-	f.opening.Lock()
-	defer f.opening.Unlock()
-	if f.queue != nil {
-		return f.queue, nil
-	}
-	queue, err := batch.Open(ctx, f.options)
-	if err != nil {
-		return nil, err
-	}
-	f.queue = queue
-	a.running.Go(func() {
-		worker := batch.Worker{Handlers: cohort.Handlers(), Threads: max(runtime.GOMAXPROCS(0)-1, 1), Pool: a.pool}
-		if err := worker.Serve(a.lifetime, queue); err != nil {
-			f.log.Error("the queue's worker stopped", "error", err)
-		}
-	})
-	return queue, nil
-}
-
-// close follows the end of all runs.
-func (f *forecaster) close() error {
-	if f.queue == nil {
-		return nil
-	}
-	return f.queue.Close()
 }
 
 func (a *App) beginForecast(forecast store.Forecast) {
@@ -163,7 +136,7 @@ func (a *App) stopDeletedForecasts(ctx context.Context) {
 			<-run.done
 			queue, err := a.openQueue(a.lifetime)
 			if err == nil {
-				err = queue.Forget(a.lifetime, runName(id))
+				err = a.forget(queue, id)
 			}
 			if err != nil && a.lifetime.Err() == nil {
 				f.log.Error("a deleted forecast stays in the queue", "error", err)
@@ -171,8 +144,6 @@ func (a *App) stopDeletedForecasts(ctx context.Context) {
 		})
 	}
 }
-
-func runName(forecastID string) batch.Hash { return batch.HashOf([]byte(forecastID)) }
 
 // inTurn waits for one of some turns, and holds it while it works.
 func inTurn(ctx context.Context, turns chan struct{}, work func() error) error {
@@ -196,11 +167,10 @@ func (a *App) runForecast(ctx context.Context, forecast store.Forecast, run *for
 		if err != nil {
 			return err
 		}
-		name := runName(forecast.ID)
-		if err := a.answerForecast(ctx, forecast, run, queue, name); err != nil && !errors.Is(err, store.ErrNotFound) {
+		if err := a.answerForecast(ctx, forecast, run, queue); err != nil && !errors.Is(err, store.ErrNotFound) {
 			return err
 		}
-		return queue.Forget(a.lifetime, name)
+		return a.forget(queue, forecast.ID)
 	}
 	f := a.forecaster
 	if (&User{Person: owner}).IsStaff() {
@@ -213,7 +183,7 @@ func studentsOf(c store.Cohort, file []byte, cat *catalog.Catalog) iter.Seq2[she
 	return sheet.ReadStudents(c.Name, bytes.NewReader(file), cat, sheet.Options{Encoding: c.Encoding})
 }
 
-func (a *App) answerForecast(ctx context.Context, forecast store.Forecast, run *forecastRun, queue *batch.Queue, name batch.Hash) error {
+func (a *App) answerForecast(ctx context.Context, forecast store.Forecast, run *forecastRun, queue *batch.Queue) error {
 	c := forecast.Cohort
 	snap, err := a.snapshotAt(ctx, c.Version)
 	if err != nil {
@@ -242,7 +212,7 @@ func (a *App) answerForecast(ctx context.Context, forecast store.Forecast, run *
 		}
 	}
 	run.report(0, max(total, 1))
-	report, err := question.Run(ctx, queue, name)
+	report, err := question.Run(ctx, queue, runName(forecast.ID))
 	if err != nil {
 		return err
 	}

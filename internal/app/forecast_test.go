@@ -1,11 +1,17 @@
 package app
 
 import (
+	"log/slog"
+	"strings"
 	"testing"
+	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"termwise/internal/batch"
+	"termwise/internal/batch/batchtest"
 	"termwise/internal/store"
 )
 
@@ -41,6 +47,42 @@ func TestGuestsLeaveATurnForStaff(t *testing.T) {
 		require.NoError(t, run.err)
 	}
 	assert.Zero(t, waiting.Progress())
+}
+
+func TestTheWorkerComesBackOnceTheQueueAllowsIt(t *testing.T) {
+	userWho := func(mayNot ...string) []*server.User {
+		return []*server.User{{Username: "termwise", Password: "sesame", Permissions: &server.Permissions{Publish: &server.SubjectPermission{Deny: mayNot}}}}
+	}
+	queue := batchtest.NewServer(t, func(o *server.Options) { o.Users = userWho("$JS.API.CONSUMER.>") })
+	a, _ := stillApp(t)
+	a.forecaster.workerPause = time.Millisecond
+	log := make(logLines, 10_000)
+	require.NoError(t, a.ServeForecasts(t.Context(), queue.URL(), batch.Credentials{User: "termwise", Password: "sesame"}, slog.New(slog.NewTextHandler(log, nil))))
+	_, err := a.openQueue(t.Context())
+	require.NoError(t, err)
+	log.await("worker pauses")
+
+	queue.Stop()
+	queue.Options.Users = userWho("nothing")
+	queue.Start(t)
+	log.await("The queue is back")
+	if run := runOf(t, a, Operator(), college(t, a)); run != nil {
+		<-run.done
+		require.NoError(t, run.err)
+	}
+}
+
+type logLines chan string
+
+func (l logLines) Write(line []byte) (int, error) {
+	l <- string(line)
+	return len(line), nil
+}
+
+func (l logLines) await(words string) {
+	for !strings.Contains(<-l, words) {
+		continue
+	}
 }
 
 func TestAForecastStopsWithItsOwnerOrCatalog(t *testing.T) {

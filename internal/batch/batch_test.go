@@ -1,6 +1,7 @@
 package batch_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,14 +11,19 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"termwise/internal/batch"
+	"termwise/internal/batch/batchtest"
 	"termwise/internal/sched"
 )
 
-const lease = time.Second
+// Nothing runs twice within the long lease, however slow the machine. The short one is for tests that
+// wait for a lease to end, which therefore count no executions.
+const longLease, shortLease = time.Minute, 2 * time.Second
 
 // probe lets a test see and steer what its commands do on the workers.
 type probe struct {
@@ -73,9 +79,9 @@ var shared = make([]byte, 1<<20+1)
 
 func open(t *testing.T, options batch.Options) *batch.Queue {
 	t.Helper()
-	options.Lease = lease
+	options.Lease = cmp.Or(options.Lease, longLease)
 	if options.URL == "" && options.Dir == "" {
-		options.Dir = t.TempDir()
+		options.Dir = batchtest.Dir(t)
 	}
 	q, err := batch.Open(t.Context(), options)
 	require.NoError(t, err)
@@ -160,10 +166,8 @@ func mustSquare(t *testing.T, q *batch.Queue, numbers []int, after func(done int
 func TestEqualTasksRunOnceAndSharedDataIsDecodedOnce(t *testing.T) {
 	t.Parallel()
 	p := newProbe(t, nil)
-	q, err := batch.Open(t.Context(), batch.Options{Dir: t.TempDir()}) // a long lease, so that nothing runs twice on a slow machine
-	require.NoError(t, err)
-	defer q.Close()
-	defer serve(t, q)()
+	q := open(t, batch.Options{})
+	serve(t, q)
 	// The repeats come while the first is out, while its result is at hand, and after that has left memory.
 	mustSquare(t, q, slices.Concat([]int{1, 1, 1}, upTo(5000), []int{4000, 1, 2, 3}), nil)
 	assert.EqualValues(t, 5000, p.executed.Load())
@@ -172,8 +176,8 @@ func TestEqualTasksRunOnceAndSharedDataIsDecodedOnce(t *testing.T) {
 
 func TestAStoppedRunGoesOnFromItsResults(t *testing.T) {
 	t.Parallel()
-	p, dir := newProbe(t, nil), t.TempDir()
-	first, err := batch.Open(t.Context(), batch.Options{Dir: dir})
+	p, dir := newProbe(t, nil), batchtest.Dir(t)
+	first, err := batch.Open(t.Context(), batch.Options{Dir: dir, Lease: longLease})
 	require.NoError(t, err)
 	_, err = batch.Open(t.Context(), batch.Options{Dir: dir})
 	assert.ErrorIs(t, err, batch.ErrDirInUse)
@@ -274,14 +278,35 @@ func TestWhatIsTooLargeFailsAlone(t *testing.T) {
 	assert.Contains(t, reasons[1], "its result takes")
 }
 
-func TestATaskMayOutlastItsLease(t *testing.T) {
+func TestALongTaskRenewsItsLease(t *testing.T) {
 	t.Parallel()
-	p := newProbe(t, func(ctx context.Context, _ int) error {
-		sched.Block(ctx, func() { time.Sleep(2 * lease) })
+	url := batchtest.NewServer(t).URL()
+	conn, err := nats.Connect(url, nats.Timeout(time.Minute))
+	require.NoError(t, err)
+	defer conn.Close()
+	acknowledgements, err := conn.SubscribeSync("$JS.ACK.>")
+	require.NoError(t, err)
+	require.NoError(t, conn.FlushTimeout(time.Minute))
+	renewed := sync.OnceFunc(func() {
+		for range 2 {
+			message, err := acknowledgements.NextMsg(time.Minute)
+			if assert.NoError(t, err) {
+				assert.Equal(t, "+WPI", string(message.Data), "work in progress")
+			}
+		}
+	})
+	newProbe(t, func(ctx context.Context, _ int) error {
+		sched.Block(ctx, renewed)
 		return nil
 	})
-	q := open(t, batch.Options{})
+	serve(t, open(t, batch.Options{URL: url, Lease: shortLease}))
+	mustSquare(t, open(t, batch.Options{URL: url}), upTo(1), nil)
+}
+
+func TestSharedDataFitsAServersSmallMessages(t *testing.T) {
+	t.Parallel()
+	newProbe(t, nil)
+	q := open(t, batch.Options{URL: batchtest.NewServer(t, func(o *server.Options) { o.MaxPayload = 16 << 10 }).URL()})
 	serve(t, q)
-	mustSquare(t, q, upTo(1), nil)
-	assert.EqualValues(t, 1, p.executed.Load())
+	mustSquare(t, q, upTo(3), nil)
 }

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,10 @@ import (
 	"termwise/internal/sched"
 )
 
-const blobsKept = 4
+const (
+	blobsKept    = 4
+	largestChunk = 128 << 10
+)
 
 // Share stores data that many commands need, unless the queue has it already. They name it by its hash.
 func (r *Run) Share(ctx context.Context, data []byte) (Hash, error) {
@@ -31,7 +35,9 @@ func (r *Run) storeBlobs(ctx context.Context) error {
 		// One that could expire before a task that names it is stored afresh.
 		info, err := bucket.GetInfo(ctx, hash.String())
 		if errors.Is(err, jetstream.ErrObjectNotFound) || err == nil && time.Since(info.ModTime) > Retention {
-			_, err = bucket.PutBytes(ctx, hash.String(), data)
+			// The client does not fit its chunks to a server's limit for a message.
+			chunks := &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(largestChunk, r.queue.conn.MaxPayload()))}
+			_, err = bucket.Put(ctx, jetstream.ObjectMeta{Name: hash.String(), Opts: chunks}, bytes.NewReader(data))
 		}
 		if err != nil {
 			return err

@@ -1,9 +1,11 @@
 package batch_test
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -43,7 +45,7 @@ func TestCredentials(t *testing.T) {
 	keyFile := written(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))
 	withTLS := func(clients tls.ClientAuthType) func(*server.Options) {
 		return func(o *server.Options) {
-			o.TLSConfig, o.TLSTimeout = &tls.Config{Certificates: []tls.Certificate{certificate}, ClientAuth: clients}, 10
+			o.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}, ClientAuth: clients}
 		}
 	}
 
@@ -96,6 +98,20 @@ func TestAUserWhoMayNotUseTheQueueIsToldSo(t *testing.T) {
 	url := batchtest.NewServer(t, func(o *server.Options) {
 		o.Users = []*server.User{{Username: "guest", Password: "sesame", Permissions: &server.Permissions{Publish: &server.SubjectPermission{Deny: []string{"termwise.>"}}}}}
 	}).URL()
-	_, err := squares(t.Context(), t, open(t, batch.Options{URL: url, Credentials: batch.Credentials{User: "guest", Password: "sesame"}}), "run", upTo(1), nil)
+	_, err := squares(t.Context(), t, open(t, batch.Options{URL: url, Lease: shortLease, Credentials: batch.Credentials{User: "guest", Password: "sesame"}}), "run", upTo(1), nil)
 	assert.ErrorContains(t, err, "Permissions Violation")
+}
+
+func TestAnAccountsLimitIsNamedWhileARunWaits(t *testing.T) {
+	t.Parallel()
+	url := batchtest.NewServer(t, func(o *server.Options) { o.JetStreamMaxStore, o.JetStreamMaxMemory = 1<<10, 1<<10 }).URL()
+	ctx, giveUp := context.WithCancelCause(t.Context())
+	q := open(t, batch.Options{URL: url, Lease: shortLease, Notice: func(notice string) {
+		if strings.Contains(notice, "Trying again") {
+			giveUp(errors.New(notice))
+		}
+	}})
+	_, err := squares(ctx, t, q, "run", upTo(1), nil)
+	require.Error(t, err)
+	assert.ErrorContains(t, context.Cause(ctx), "resources")
 }

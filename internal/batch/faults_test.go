@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -43,20 +43,24 @@ func TestSubmittersShareWorkersThatComeLaterAndLeaveNothingBehind(t *testing.T) 
 func TestATaskThatKillsItsWorkersIsSetAsideAndItsNeighboursAreNot(t *testing.T) {
 	t.Parallel()
 	server := batchtest.NewServer(t)
-	var current atomic.Pointer[batch.Queue]
-	hire := func() {
-		current.Store(open(t, batch.Options{URL: server.URL()}))
-		serve(t, current.Load())
-	}
+	type ownQueue struct{}
 	// A closed connection is all that the queue sees of a death.
-	newProbe(t, func(_ context.Context, n int) error {
+	newProbe(t, func(ctx context.Context, n int) error {
 		if n == 150 {
-			assert.NoError(t, current.Load().Close())
-			hire()
+			return ctx.Value(ownQueue{}).(*batch.Queue).Close()
 		}
 		return nil
 	})
-	hire()
+	var workers sync.WaitGroup
+	t.Cleanup(workers.Wait)
+	workers.Go(func() {
+		for ctx := t.Context(); ctx.Err() == nil; {
+			if q, err := batch.Open(ctx, batch.Options{URL: server.URL(), Lease: shortLease}); err == nil {
+				_ = batch.Worker{Handlers: []batch.Handler{batch.Handle[square]()}, Threads: 2}.Serve(context.WithValue(ctx, ownQueue{}, q), q)
+				assert.NoError(t, q.Close())
+			}
+		}
+	})
 	setAside, err := squares(t.Context(), t, open(t, batch.Options{URL: server.URL()}), "run", upTo(200), nil)
 	require.NoError(t, err)
 	assert.Equal(t, map[int]string{150: "3 tries each ended with the loss of the worker"}, setAside)
@@ -68,12 +72,13 @@ func TestARunOutlivesItsServer(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			newProbe(t, nil)
-			server := batchtest.NewServer(t)
-			serve(t, open(t, batch.Options{URL: server.URL()}))
-			mustSquare(t, open(t, batch.Options{URL: server.URL()}), append(upTo(1500), 1), func(done int) {
+			empty, server := batchtest.Dir(t), batchtest.NewServer(t)
+			options := batch.Options{URL: server.URL(), Lease: shortLease}
+			serve(t, open(t, options))
+			mustSquare(t, open(t, options), append(upTo(1500), 1), func(done int) {
 				if done == 500 {
 					if server.Stop(); losesFiles {
-						server.Options.StoreDir = t.TempDir()
+						server.Options.StoreDir = empty
 					}
 					server.Start(t)
 				}
@@ -86,11 +91,13 @@ func TestARunOutlivesTheLeaderOfItsCluster(t *testing.T) {
 	t.Parallel()
 	newProbe(t, nil)
 	servers, urls := batchtest.NewCluster(t)
-	serve(t, open(t, batch.Options{URL: urls}))
-	mustSquare(t, open(t, batch.Options{URL: urls}), upTo(1500), func(done int) {
+	options := batch.Options{URL: urls, Lease: shortLease}
+	serve(t, open(t, options))
+	mustSquare(t, open(t, options), upTo(1500), func(done int) {
 		if done == 500 {
 			for _, server := range servers {
-				assert.Len(t, server.Stored(t), 3, "each server has a copy of each stream")
+				copies := func() bool { return len(server.Stored(t)) == 3 }
+				assert.Eventually(t, copies, time.Minute, 10*time.Millisecond, "each server has a copy of each stream")
 			}
 			servers[max(0, slices.IndexFunc(servers, func(s *batchtest.Server) bool { return s.Leads(taskStream) }))].Stop()
 		}

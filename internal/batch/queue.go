@@ -6,6 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
+	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -31,7 +35,7 @@ type Options struct {
 	Credentials Credentials
 	// Lease is how long a silent worker keeps its tasks (10 s). The first worker of a kind sets it for all.
 	Lease time.Duration
-	// Notice, which may be nil, is told in a sentence why work is held up. Any goroutine may call it.
+	// Notice, which may be nil, is told in a sentence why work is held up. Calls never overlap, and none follows [Queue.Close].
 	Notice func(string)
 }
 
@@ -75,15 +79,16 @@ type Queue struct {
 	js       jetstream.JetStream
 	embedded *embeddedServer
 	lease    time.Duration
-	notice   func(string)
+
+	noticing sync.Mutex
+	listener func(string) // nil once closed
+	// refusal is the server's latest. It tells of one apart from the request, which just gets no answer.
+	refusal atomic.Pointer[error]
 }
 
 // Open connects to the queue, and from then on reconnects whenever it must.
 func Open(ctx context.Context, options Options) (*Queue, error) {
-	q := &Queue{lease: cmp.Or(options.Lease, defaultLease), notice: options.Notice}
-	if q.notice == nil {
-		q.notice = func(string) {}
-	}
+	q := &Queue{lease: cmp.Or(options.Lease, defaultLease), listener: options.Notice}
 	if err := q.connect(ctx, options); err != nil {
 		return nil, errors.Join(err, q.Close())
 	}
@@ -103,12 +108,17 @@ func (q *Queue) connect(ctx context.Context, options Options) error {
 	}
 	q.conn, err = nats.Connect(options.URL, append(settings,
 		nats.Name("termwise"), nats.MaxReconnects(-1), nats.ReconnectWait(q.lease/20), nats.PingInterval(q.lease),
-		nats.NoCallbacksAfterClientClose(),
+		nats.Timeout(max(q.lease, defaultLease)), nats.IgnoreAuthErrorAbort(), nats.NoCallbacksAfterClientClose(),
 		nats.DisconnectErrHandler(func(*nats.Conn, error) {
 			q.notice("The queue's server is gone. Waiting for it, or for another of its cluster.")
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) { q.notice("The queue is back.") }),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { q.notice("The queue says: " + err.Error()) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			if errors.Is(err, nats.ErrPermissionViolation) {
+				q.refusal.Store(&err)
+			}
+			q.notice("The queue says: " + err.Error())
+		}),
 	)...)
 	if err != nil {
 		return connectError(err)
@@ -130,14 +140,28 @@ func connectError(err error) error {
 	if _, ok := errors.AsType[*url.Error](err); ok {
 		return errors.New("the NATS address is not a URL such as nats://queue.example.edu:4222")
 	}
-	if errors.Is(err, nats.ErrNoServers) {
+	if errors.Is(err, nats.ErrNoServers) || os.IsTimeout(err) || errors.Is(err, syscall.EHOSTUNREACH) {
 		return fmt.Errorf("%w at that address", ErrUnreachable)
 	}
 	return fmt.Errorf("connect to NATS: %w", err)
 }
 
+func (q *Queue) notice(sentence string) {
+	q.noticing.Lock()
+	defer q.noticing.Unlock()
+	if q.listener != nil {
+		q.listener(sentence)
+	}
+}
+
+// Closed reports whether the connection has ended for good, which a server can also bring about.
+func (q *Queue) Closed() bool { return q.conn.IsClosed() }
+
 // Close disconnects, and stops the server if it is this process's own.
 func (q *Queue) Close() error {
+	q.noticing.Lock()
+	q.listener = nil
+	q.noticing.Unlock()
 	if q.conn != nil {
 		q.conn.Close()
 	}
@@ -155,6 +179,7 @@ func (e finalError) Unwrap() error { return e.error }
 // persist repeats a request until it succeeds, so that a restart or an election only delays it.
 func (q *Queue) persist(ctx context.Context, request func(context.Context) error) error {
 	began, patience := time.Now(), q.lease/2
+	earlier, told := q.refusal.Load(), false
 	for {
 		bounded, cancel := context.WithTimeout(ctx, patience)
 		err := request(bounded)
@@ -163,15 +188,21 @@ func (q *Queue) persist(ctx context.Context, request func(context.Context) error
 		}
 		cancel()
 		_, final := errors.AsType[finalError](err)
-		switch refusal := q.conn.LastError(); {
+		answer, answered := errors.AsType[*jetstream.APIError](err)
+		switch refusal := q.refusal.Load(); {
 		case err == nil || final:
 			return err
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(refusal, nats.ErrPermissionViolation) || q.conn.IsClosed():
-			return finalError{fmt.Errorf("the queue refuses: %w", cmp.Or(refusal, err))}
+		case refusal != earlier:
+			return finalError{fmt.Errorf("the queue refuses: %w", *refusal)}
+		case q.Closed():
+			return finalError{fmt.Errorf("the queue has hung up: %w", cmp.Or(q.conn.LastError(), err))}
 		case time.Since(began) > longestOutage:
 			return fmt.Errorf("the queue has failed for %v: %w", longestOutage, err)
+		case answered && !told && time.Since(began) > q.lease:
+			told = true
+			q.notice("The queue says: " + answer.Description + ". Trying again.")
 		}
 		pause(ctx, retryPause)
 	}

@@ -190,7 +190,7 @@ func (r *Run) collect(ctx context.Context, enough func() bool) error {
 }
 
 func (r *Run) idle(ctx context.Context) error {
-	if time.Since(r.watch.looked) >= r.queue.lease/4 {
+	if time.Since(r.watch.looked) >= lookAfter {
 		return r.investigate(ctx)
 	}
 	// A parcel that is not full waits only while the workers have other things to do.

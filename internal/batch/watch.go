@@ -12,6 +12,9 @@ import (
 // ErrUnclaimed means that a run's patience ran out before a worker came.
 var ErrUnclaimed = errors.New("no worker takes tasks of the kind")
 
+// lookAfter is how long a run goes with no result before it asks why.
+const lookAfter = 2 * time.Second
+
 // watch is what a run has seen since its last result.
 type watch struct {
 	looked    time.Time

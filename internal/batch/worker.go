@@ -20,6 +20,7 @@ const (
 	usualTries = 2
 	// suspectTries is how often a suspect runs before it is set aside.
 	suspectTries = 3
+	suspectPause = time.Second
 	// mostHands bounds the requests for work that may wait on one lane, over all workers.
 	mostHands = 1 << 16
 )
@@ -154,7 +155,7 @@ func (h *hand) settle(ctx context.Context, parcel jetstream.Msg) error {
 			case h.route.lane == usualLane:
 				suspects = append(suspects, tasks[i])
 			default:
-				return parcel.NakWithDelay(h.queue.lease / 4)
+				return parcel.NakWithDelay(suspectPause)
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"termwise/internal/batch"
+	"termwise/internal/batch/batchtest"
 	"termwise/internal/catalog"
 	"termwise/internal/cohort"
 	"termwise/internal/planner"
@@ -45,7 +46,7 @@ func college(t *testing.T) *catalog.Catalog {
 // forecast runs on an embedded queue, for students who start in Fall 2027.
 func forecast(t *testing.T, f cohort.Forecast, students string) *cohort.Report {
 	t.Helper()
-	queue, err := batch.Open(t.Context(), batch.Options{Dir: t.TempDir()})
+	queue, err := batch.Open(t.Context(), batch.Options{Dir: batchtest.Dir(t)})
 	require.NoError(t, err)
 	defer queue.Close()
 	var worker sync.WaitGroup

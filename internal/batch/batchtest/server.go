@@ -2,15 +2,23 @@
 package batchtest
 
 import (
+	"context"
 	"fmt"
+	"math/rand/v2"
 	"net"
-	"slices"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"termwise/internal/batch"
 )
 
 // Server is a NATS server with JetStream that lasts until the test ends.
@@ -23,13 +31,21 @@ type Server struct {
 // NewServer starts a server on a free port, with any changes to its options.
 func NewServer(t *testing.T, changes ...func(*server.Options)) *Server {
 	t.Helper()
-	s := &Server{Options: server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, NoLog: true, JetStream: true, StoreDir: t.TempDir()}}
+	s := &Server{Options: server.Options{
+		Host: "127.0.0.1", Port: FreePorts(1)[0], NoSigs: true, NoLog: true, JetStream: true, StoreDir: Dir(t), AuthTimeout: 60, TLSTimeout: 60,
+	}}
 	for _, change := range changes {
 		change(&s.Options)
 	}
 	s.Start(t)
-	s.Options.Port = s.running.Addr().(*net.TCPAddr).Port
 	return s
+}
+
+// Dir is [testing.T.TempDir] for a queue's files.
+func Dir(t *testing.T) string {
+	dir := filepath.Join(t.TempDir(), "queue")
+	t.Cleanup(func() { assert.NoError(t, batch.Remove(dir)) })
+	return dir
 }
 
 // Start starts the server, again if it was stopped, on the same port.
@@ -52,7 +68,7 @@ func (s *Server) Stop() {
 // URL is the server's address.
 func (s *Server) URL() string { return fmt.Sprintf("nats://127.0.0.1:%d", s.Options.Port) }
 
-// Stored counts the messages in each stream.
+// Stored counts the messages in each of the queue's streams.
 func (s *Server) Stored(t *testing.T) map[string]uint64 {
 	t.Helper()
 	info, err := s.running.Jsz(&server.JSzOptions{Accounts: true, Streams: true})
@@ -63,6 +79,7 @@ func (s *Server) Stored(t *testing.T) map[string]uint64 {
 			counts[stream.Name] = stream.State.Msgs
 		}
 	}
+	delete(counts, probeStream)
 	return counts
 }
 
@@ -71,11 +88,10 @@ func (s *Server) Leads(stream string) bool {
 	return s.running.JetStreamIsStreamLeader(server.DEFAULT_GLOBAL_ACCOUNT, stream)
 }
 
-// NewCluster starts three servers, and waits until they have a leader that knows them all.
+// NewCluster starts three servers, and waits until each can take a copy of a stream.
 func NewCluster(t *testing.T) (servers []*Server, urls string) {
 	t.Helper()
-	ports, err := FreePorts(3)
-	require.NoError(t, err)
+	ports := FreePorts(3)
 	var routes, addresses []string
 	for _, port := range ports {
 		routes = append(routes, fmt.Sprintf("nats://127.0.0.1:%d", port))
@@ -87,22 +103,48 @@ func NewCluster(t *testing.T) (servers []*Server, urls string) {
 		})
 		servers, addresses = append(servers, s), append(addresses, s.URL())
 	}
-	require.Eventually(t, func() bool {
-		return slices.ContainsFunc(servers, func(s *Server) bool { return len(s.running.JetStreamClusterPeers()) == len(ports) })
-	}, time.Minute, 20*time.Millisecond)
-	return servers, strings.Join(addresses, ",")
+	urls = strings.Join(addresses, ",")
+	require.NoError(t, AwaitServers(t.Context(), urls))
+	return servers, urls
 }
 
-// FreePorts finds loopback ports that nothing listens on.
-func FreePorts(count int) ([]int, error) {
-	ports := make([]int, count)
-	for i := range ports {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		defer listener.Close()
-		ports[i] = listener.Addr().(*net.TCPAddr).Port
+const probeStream = "READY"
+
+// AwaitServers waits until a stream can be kept on all the servers named. One made sooner would have fewer copies.
+func AwaitServers(ctx context.Context, urls string) error {
+	conn, err := nats.Connect(urls, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(50*time.Millisecond))
+	if err != nil {
+		return err
 	}
-	return ports, nil
+	defer conn.Close()
+	js, err := jetstream.New(conn)
+	if err != nil {
+		return err
+	}
+	for began := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+		bounded, cancel := context.WithTimeout(ctx, time.Second+time.Since(began)/4)
+		_, err := js.CreateStream(bounded, jetstream.StreamConfig{Name: probeStream, Storage: jetstream.MemoryStorage, Replicas: 1 + strings.Count(urls, ",")})
+		if cancel(); err == nil || ctx.Err() != nil || time.Since(began) > 3*time.Minute {
+			return err
+		}
+	}
+}
+
+// Ports come from below those that systems hand out unasked, so that none is taken before its server starts.
+const firstPort, portCount = 12_000, 20_000
+
+var (
+	portOffset = rand.Int64N(portCount)
+	portsTried atomic.Int64
+)
+
+// FreePorts finds loopback ports that nothing listens on, and never gives one twice.
+func FreePorts(count int) (ports []int) {
+	for len(ports) < count {
+		port := firstPort + int((portOffset+portsTried.Add(1))%portCount)
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil && listener.Close() == nil {
+			ports = append(ports, port)
+		}
+	}
+	return ports
 }
