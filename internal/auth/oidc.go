@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -25,7 +26,13 @@ var ErrStrayAnswer = errors.New("the answer is to another attempt")
 type Provider struct {
 	issuer     string
 	client     oauth2.Config
-	discovered atomic.Pointer[oidc.Provider]
+	discovered atomic.Pointer[discovery]
+}
+
+// discovery is a provider that has answered. Its client must not be copied, since it remembers how it was let in.
+type discovery struct {
+	*oidc.Provider
+	client oauth2.Config
 }
 
 // NewProvider describes a provider and this server's registration there. It makes no request.
@@ -54,27 +61,48 @@ func withClient(ctx context.Context) context.Context {
 }
 
 // discover asks the provider for its endpoints until it has answered once, so that its being down stops only its own sign-ins.
-func (p *Provider) discover(ctx context.Context) (*oidc.Provider, oauth2.Config, error) {
-	provider, client := p.discovered.Load(), p.client
-	if provider == nil {
-		var err error
-		if provider, err = oidc.NewProvider(withClient(ctx), p.issuer); err != nil {
-			return nil, client, fmt.Errorf("discover %s: %w", p.issuer, err)
-		}
-		p.discovered.Store(provider)
+func (p *Provider) discover(ctx context.Context) (*discovery, error) {
+	if known := p.discovered.Load(); known != nil {
+		return known, nil
 	}
-	client.Endpoint = provider.Endpoint()
-	return provider, client, nil
+	provider, err := oidc.NewProvider(withClient(ctx), p.issuer)
+	var offers struct {
+		Methods []string `json:"token_endpoint_auth_methods_supported"`
+	}
+	if err == nil {
+		err = provider.Claims(&offers)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("discover %s: %w", p.issuer, err)
+	}
+	found := &discovery{provider, p.client}
+	found.client.Endpoint = provider.Endpoint()
+	found.client.Endpoint.AuthStyle = authStyle(p.client.ClientSecret, offers.Methods)
+	p.discovered.Store(found)
+	return found, nil
+}
+
+// authStyle leaves package oauth2 to try both ways only where either may be right. A failed try can spend the code.
+func authStyle(secret string, offered []string) oauth2.AuthStyle {
+	switch {
+	case secret == "":
+		return oauth2.AuthStyleInParams
+	case !slices.Contains(offered, "client_secret_post"):
+		return oauth2.AuthStyleInHeader
+	case !slices.Contains(offered, "client_secret_basic"):
+		return oauth2.AuthStyleInParams
+	}
+	return oauth2.AuthStyleAutoDetect
 }
 
 // Begin starts a sign-in, and says where to send the browser.
 func (p *Provider) Begin(ctx context.Context) (Attempt, string, error) {
-	_, client, err := p.discover(ctx)
+	provider, err := p.discover(ctx)
 	if err != nil {
 		return Attempt{}, "", err
 	}
 	attempt := Attempt{State: NewToken(), Nonce: NewToken(), Verifier: oauth2.GenerateVerifier()}
-	return attempt, client.AuthCodeURL(attempt.State, oidc.Nonce(attempt.Nonce), oauth2.S256ChallengeOption(attempt.Verifier)), nil
+	return attempt, provider.client.AuthCodeURL(attempt.State, oidc.Nonce(attempt.Nonce), oauth2.S256ChallengeOption(attempt.Verifier)), nil
 }
 
 // Finish checks the query that the browser came back with, and trades its code for an identity.
@@ -83,19 +111,22 @@ func (p *Provider) Finish(ctx context.Context, attempt Attempt, answer url.Value
 		return Identity{}, ErrStrayAnswer
 	}
 	if refusal := answer.Get("error"); refusal != "" {
-		return Identity{}, fmt.Errorf("the provider answered %.80q", refusal)
+		return Identity{}, fmt.Errorf("the provider answered %.80q: %.300q", refusal, answer.Get("error_description"))
 	}
-	provider, client, err := p.discover(ctx)
+	provider, err := p.discover(ctx)
 	if err != nil {
 		return Identity{}, err
 	}
 	ctx = withClient(ctx)
-	token, err := client.Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(attempt.Verifier))
+	token, err := provider.client.Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(attempt.Verifier))
 	if err != nil {
 		return Identity{}, fmt.Errorf("redeem the code: %w", err)
 	}
 	signed, _ := token.Extra("id_token").(string)
-	id, err := provider.Verifier(&oidc.Config{ClientID: client.ClientID}).Verify(ctx, signed)
+	if signed == "" {
+		return Identity{}, errors.New("the provider sent no ID token: allow this client the scope openid")
+	}
+	id, err := provider.Verifier(&oidc.Config{ClientID: p.client.ClientID}).Verify(ctx, signed)
 	if err != nil {
 		return Identity{}, fmt.Errorf("check the ID token: %w", err)
 	}
@@ -111,11 +142,11 @@ func (p *Provider) Finish(ctx context.Context, attempt Attempt, answer url.Value
 		return Identity{}, errors.New("the ID token has another nonce")
 	case id.Subject == "":
 		return Identity{}, errors.New("the ID token has no subject")
-	case claims.Party != "" && claims.Party != client.ClientID:
+	case claims.Party != "" && claims.Party != p.client.ClientID:
 		return Identity{}, errors.New("the ID token was issued to another client")
 	}
 	// A provider need not put the profile in the token. It is only for show, so a sign-in can do without.
-	if claims.Name == "" {
+	if claims.Name == "" || claims.Email == "" {
 		if info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(token)); err == nil && info.Subject == id.Subject {
 			_ = info.Claims(&claims.profile)
 		}

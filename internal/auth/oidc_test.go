@@ -12,6 +12,28 @@ import (
 	"termwise/internal/auth/authtest"
 )
 
+// visit begins a sign-in, and follows it as a browser would.
+func visit(t *testing.T, provider *auth.Provider) (auth.Attempt, url.Values) {
+	attempt, address, err := provider.Begin(t.Context())
+	require.NoError(t, err)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
+	require.NoError(t, err)
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	require.NoError(t, response.Body.Close())
+	return attempt, response.Request.URL.Query()
+}
+
+func TestAPublicClientSignsInAtTheFirstTry(t *testing.T) {
+	issuer := authtest.NewProvider(t)
+	issuer.Public = true
+	provider, err := auth.NewProvider(issuer.URL, authtest.ClientID, "", issuer.URL+"/back")
+	require.NoError(t, err)
+	attempt, answer := visit(t, provider)
+	_, err = provider.Finish(t.Context(), attempt, answer)
+	assert.NoError(t, err)
+}
+
 func TestSingleSignOn(t *testing.T) {
 	type scene struct {
 		issuer  *authtest.Provider
@@ -29,6 +51,9 @@ func TestSingleSignOn(t *testing.T) {
 		{"no attempt and no state", func(s scene) { *s.attempt = auth.Attempt{}; s.answer.Del("state") }, "another attempt"},
 		{"another verifier", func(s scene) { s.attempt.Verifier += "x" }, "invalid_grant"},
 		{"the person declined", func(s scene) { s.answer.Set("error", "access_denied") }, "access_denied"},
+		{"the provider says why", func(s scene) {
+			s.answer["error"], s.answer["error_description"] = []string{"x"}, []string{"Not assigned"}
+		}, "Not assigned"},
 		{"another key", func(s scene) { s.issuer.Key = authtest.NewKey(t) }, "signature"},
 		{"another nonce", claims(func(c *authtest.Claims) { c.Nonce = "other" }), "nonce"},
 		{"another audience", claims(func(c *authtest.Claims) { c.Audience = "other" }), "audience"},
@@ -42,15 +67,7 @@ func TestSingleSignOn(t *testing.T) {
 			issuer := authtest.NewProvider(t)
 			provider, err := auth.NewProvider(issuer.URL, authtest.ClientID, authtest.ClientSecret, issuer.URL+"/back")
 			require.NoError(t, err)
-			attempt, address, err := provider.Begin(t.Context())
-			require.NoError(t, err)
-			request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
-			require.NoError(t, err)
-			response, err := http.DefaultClient.Do(request)
-			require.NoError(t, err)
-			require.NoError(t, response.Body.Close())
-			answer := response.Request.URL.Query()
-
+			attempt, answer := visit(t, provider)
 			tt.change(scene{issuer, &attempt, answer})
 			identity, err := provider.Finish(t.Context(), attempt, answer)
 			if tt.refusal != "" {

@@ -40,13 +40,15 @@ type Claims struct {
 	Email    string `json:"email,omitempty"`
 }
 
-// Provider signs in whoever comes, as the same person, and insists on PKCE.
+// Provider signs in whoever comes, as the same person, and insists on PKCE. Any try spends a code.
 type Provider struct {
 	URL string
 	// Change, if set, adjusts each token's claims.
 	Change func(*Claims)
 	// Key signs the tokens. The provider publishes only the one that it began with.
 	Key *ecdsa.PrivateKey
+	// Public makes the client one with no secret, which names itself in the form.
+	Public bool
 
 	t     testing.TB
 	codes sync.Map // the query that each unspent code answers
@@ -88,8 +90,12 @@ func (p *Provider) redeem(w http.ResponseWriter, r *http.Request) {
 	stored, _ := p.codes.LoadAndDelete(r.FormValue("code"))
 	asked, _ := stored.(url.Values)
 	id, secret, _ := r.BasicAuth()
+	known := id == ClientID && secret == url.QueryEscape(ClientSecret)
+	if p.Public {
+		known = id == "" && r.FormValue("client_id") == ClientID
+	}
 	w.Header().Set("Content-Type", "application/json")
-	if id != ClientID || secret != url.QueryEscape(ClientSecret) || r.FormValue("redirect_uri") != asked.Get("redirect_uri") ||
+	if !known || r.FormValue("redirect_uri") != asked.Get("redirect_uri") ||
 		oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) != asked.Get("code_challenge") {
 		w.WriteHeader(http.StatusBadRequest)
 		assert.NoError(p.t, json.NewEncoder(w).Encode(map[string]string{"error": "invalid_grant"}))
