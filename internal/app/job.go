@@ -32,6 +32,8 @@ type jobState struct {
 	cancel   context.CancelFunc
 	progress atomic.Pointer[Progress]
 	done     chan struct{}
+	// unwatched is set for a job that all visitors share, which none of them may cancel. It does so once nobody asks.
+	unwatched atomic.Pointer[time.Timer]
 }
 
 type anyJob interface{ state() *jobState }
@@ -113,10 +115,10 @@ func findJob[J anyJob](a *App, user *User, id string) (J, error) {
 	return *new(J), &Error{NotFound, "This preview has expired. Previews are not stored, so start it again; whatever you saved is still there."}
 }
 
-// CancelJob stops a job. A search then answers with its best plan so far.
+// CancelJob stops a job. A search then answers with its best plan so far. One that visitors share goes on for the others.
 func (a *App) CancelJob(user *User, id string) error {
 	job, err := findJob[anyJob](a, user, id)
-	if err == nil {
+	if err == nil && job.state().unwatched.Load() == nil {
 		job.state().cancel()
 	}
 	return err

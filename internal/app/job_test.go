@@ -3,14 +3,14 @@ package app
 import (
 	"context"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"termwise/internal/store"
-
 	"termwise/internal/sched"
+	"termwise/internal/store"
 )
 
 func TestJobsReportCancelExpireAndAreBounded(t *testing.T) {
@@ -46,6 +46,31 @@ func TestJobsReportCancelExpireAndAreBounded(t *testing.T) {
 	assert.Equal(t, NotFound, KindOf(a.CancelJob(owner, job.ID)))
 	require.NoError(t, a.Close())
 	assert.Zero(t, a.JobsUnderWay(), "closing ends every job")
+}
+
+func TestAVisitorCannotCancelWhatOthersWaitFor(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, _ := stillApp(t)
+		ask := func(user *User) *Job[bool] {
+			job, err := resumeJob(a, user, "test", "key", nil, func(ctx context.Context, _ func(int, int)) (bool, error) {
+				sched.Block(ctx, func() { <-ctx.Done() })
+				return false, ctx.Err()
+			})
+			require.NoError(t, err)
+			return job
+		}
+		leaver, stayer, guest := &User{Address: campus}, &User{Address: campus}, person(7, store.Guest, campus)
+		shared, own := ask(leaver), ask(guest)
+		require.NoError(t, a.CancelJob(leaver, shared.ID))
+		require.NoError(t, a.CancelJob(guest, own.ID))
+		assert.True(t, own.Wait(t.Context(), time.Second))
+		for range 5 {
+			assert.False(t, ask(stayer).Wait(t.Context(), watchTime/2))
+		}
+		assert.Same(t, shared, ask(stayer))
+		assert.True(t, shared.Wait(t.Context(), 2*watchTime), "it stops once nobody asks")
+		assert.NotSame(t, shared, ask(stayer))
+	})
 }
 
 func TestCacheDropsTheLeastRecentlyUsedBySize(t *testing.T) {
