@@ -3,9 +3,12 @@ package web
 import (
 	"io"
 	"net/http"
+	"strconv"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"termwise/internal/app"
 	"termwise/internal/store"
 )
 
@@ -60,12 +63,33 @@ func (s *server) changePassword(c echo.Context) error {
 }
 
 func (s *server) addToken(c echo.Context) error {
-	token, err := s.app.AddAPIToken(ctx(c), user(c), c.FormValue("name"))
+	form := struct {
+		Name string `form:"name"`
+		Days int    `form:"days"`
+	}{Days: app.DefaultTokenDays}
+	if err := bind(c, &form); err != nil {
+		return err
+	}
+	token, err := s.app.AddAPIToken(ctx(c), user(c), form.Name, form.Days)
 	if err != nil {
 		return s.answerAccountForm(c, "token", err)
 	}
 	keepNoCopy(c)
 	return s.renderAccount(c, accountPage{NewToken: token})
+}
+
+func tokenLifetimes() (options []option) {
+	for _, days := range app.TokenDays {
+		options = append(options, option{strconv.Itoa(days), counted(days, "day")})
+	}
+	return options
+}
+
+func expiryWords(token store.APIToken) string {
+	if time.Now().After(token.Expires) {
+		return "expired " + token.Expires.Format(dateFormat)
+	}
+	return "expires " + token.Expires.Format(dateFormat)
 }
 
 func (s *server) revokeToken(c echo.Context) error {

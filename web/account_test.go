@@ -148,6 +148,19 @@ func TestChangingAPasswordEndsOtherWaysIn(t *testing.T) {
 	assertLockedOut(t, site, "", token)
 }
 
+func TestATokenShowsWhenItExpires(t *testing.T) {
+	v := newVisitor(t)
+	v.Post("/account/tokens", "name", "Usual")
+	page := v.Post("/account/tokens", "name", "Brief", "days", "7")
+	tokens, err := v.Site.App.APITokens(t.Context(), v.User())
+	require.NoError(t, err)
+	for i, days := range []int{30, 7} {
+		assert.InDelta(t, days, tokens[i].Expires.Sub(tokens[i].Created).Hours()/24, 0.5)
+		assertSays(t, page, http.StatusOK, "expires "+tokens[i].Expires.Format("2 Jan 2006"))
+	}
+	assertSays(t, v.Post("/account/tokens", "name", "Endless", "days", "99999"), refused, "how long the token lasts")
+}
+
 func TestAnAdminManagesPeople(t *testing.T) {
 	admin := newVisitor(t)
 	site := admin.Site

@@ -27,7 +27,7 @@ import (
 func dataWithToken(t *testing.T) (dir, token string) {
 	dir = t.TempDir()
 	require.NoError(t, (&dataFlags{dir}).withApp(t.Context(), func(a *app.App) (err error) {
-		token, err = a.AddAPIToken(t.Context(), &app.User{}, "Test")
+		token, err = a.AddAPIToken(t.Context(), &app.User{}, "Test", app.DefaultTokenDays)
 		return err
 	}))
 	return dir, token

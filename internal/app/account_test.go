@@ -22,6 +22,10 @@ func TestWhatExpires(t *testing.T) {
 	require.NoError(t, a.SignUp(ctx, member, NewAccount{Username: "student", Password: "maple kettle orbit"}))
 	ticket, err := a.NewResetTicket(ctx, Operator(), "student")
 	require.NoError(t, err)
+	token, err := a.AddAPIToken(ctx, member, "Script", DefaultTokenDays)
+	require.NoError(t, err)
+	_, err = a.AddAPIToken(ctx, member, "For ever", 0)
+	assert.Equal(t, Invalid, KindOf(err))
 
 	onDay := func(day int) {
 		a.now = func() time.Time { return time.Now().AddDate(0, 0, day) }
@@ -42,6 +46,12 @@ func TestWhatExpires(t *testing.T) {
 	assert.Equal(t, NotFound, KindOf(err))
 	onDay(15)
 	assert.False(t, recognised(member))
+	onDay(DefaultTokenDays - 1)
+	_, err = a.UserOfAPIToken(ctx, token)
+	assert.NoError(t, err)
+	onDay(DefaultTokenDays + 1)
+	_, err = a.UserOfAPIToken(ctx, token)
+	assert.Equal(t, Unauthenticated, KindOf(err))
 	onDay(DefaultGuestDays)
 	assert.True(t, kept(absent))
 	assert.True(t, recognised(returning))

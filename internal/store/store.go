@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 
 	"github.com/mattn/go-sqlite3"
 	"github.com/pressly/goose/v3"
@@ -36,7 +37,8 @@ var (
 // Unwritable reports whether an error comes from a full disk, or from a lock that another process holds.
 func Unwritable(err error) bool {
 	cause, ok := errors.AsType[sqlite3.Error](err)
-	return ok && (cause.Code == sqlite3.ErrFull || cause.Code == sqlite3.ErrBusy)
+	// SQLite reports a quota, and a disk that fills while its index grows, as an error of I/O.
+	return ok && (cause.Code == sqlite3.ErrFull || cause.Code == sqlite3.ErrBusy || cause.SystemErrno == syscall.ENOSPC || cause.SystemErrno == syscall.EDQUOT)
 }
 
 // Store is an open database. It is safe for concurrent use.

@@ -13,7 +13,7 @@ import (
 
 // Caller visits with a new personal token of the user's. A user who is a visitor becomes a guest.
 func (s *Site) Caller(t testing.TB, user *app.User) *Visitor {
-	token, err := s.App.AddAPIToken(t.Context(), user, "Test")
+	token, err := s.App.AddAPIToken(t.Context(), user, "Test", app.DefaultTokenDays)
 	require.NoError(t, err)
 	return s.Bearer(t, token)
 }
