@@ -65,7 +65,8 @@ func Open(ctx context.Context, dir string) (*App, error) {
 	a := &App{
 		dir: dir, store: db, now: time.Now, accounts: newAccounts(cores), forecaster: newForecaster(dir),
 		// Searches leave a core free: a request needs a thread before it can ask them to yield.
-		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1)}),
+		// Parts of a large import cannot yield, so spare workers let searches pass it.
+		pool:      sched.NewPool(sched.Limits{Workers: 2 * cores, Normal: max(cores-1, 1), Spare: cores}),
 		snapshots: newCache[store.VersionID, *Checked](snapshotMemory),
 		views:     newCache[planRevision, SavedPlan](viewMemory),
 		records:   newCache[planRevision, plan.Request](recordMemory),

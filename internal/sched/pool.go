@@ -29,6 +29,8 @@ type Limits struct {
 	// Normal bounds the Normal tasks among them. It defaults to Workers.
 	// A server keeps it below its cores, so that a request finds a free thread.
 	Normal int
+	// Spare is how many Normal tasks that do not yield may run outside both bounds, once they have kept others waiting.
+	Spare int
 }
 
 // A Pool shares a number of workers among tasks. An idle pool has no
@@ -47,9 +49,10 @@ type Pool struct {
 	// demand mirrors the state below for running tasks, which poll it without the lock.
 	demand atomic.Uint32
 
-	mu      sync.Mutex
-	running [High + 1]int
-	queues  [High + 1]queue
+	mu       sync.Mutex
+	running  [High + 1]int
+	queues   [High + 1]queue
+	overruns overruns
 }
 
 // The bits of Pool.demand.
@@ -61,7 +64,7 @@ const (
 
 // NewPool returns a pool with the given limits.
 func NewPool(limits Limits) *Pool {
-	p := &Pool{cores: runtime.GOMAXPROCS(0), epoch: time.Now()}
+	p := &Pool{cores: runtime.GOMAXPROCS(0), epoch: time.Now(), overruns: overruns{spare: limits.Spare}}
 	if limits.Workers <= 0 {
 		limits.Workers = p.cores
 	}
@@ -125,7 +128,8 @@ func (p *Pool) force(t *ticket) {
 // The methods below need p.mu.
 
 func (p *Pool) hasRoom(priority Priority) bool {
-	return p.running[Normal]+p.running[High] < p.limit[High] && p.running[priority] < p.limit[priority]
+	normal := p.running[Normal] - p.overruns.excused()
+	return normal+p.running[High] < p.limit[High] && (priority == High || normal < p.limit[Normal])
 }
 
 // enqueue gives t a place. The caller then dispatches.
@@ -146,6 +150,11 @@ func (p *Pool) dispatch() {
 		if q.Len() > 0 {
 			demand |= normalWaits << priority
 		}
+	}
+	if demand&normalWaits != 0 {
+		p.watchOverruns()
+	} else if p.overruns.count > 0 {
+		demand |= normalWaits // so that a task that yields again comes back within the limits
 	}
 	if p.running[Normal]+p.running[High] >= p.cores {
 		demand |= coresFull

@@ -257,3 +257,42 @@ func TestOutsideAPool(t *testing.T) {
 	cancel()
 	assert.ErrorIs(t, Yield(ctx), context.Canceled)
 }
+
+func TestASpareWorkerPassesATaskThatDoesNotYield(t *testing.T) {
+	inBubble(t, Limits{Workers: 2, Normal: 1, Spare: 1}, func(t *testing.T, pool *Pool) {
+		ctx, began := t.Context(), time.Now()
+		startOf := func(priority Priority) time.Duration {
+			start, err := Go(ctx, pool, priority, "short", func(context.Context) (time.Duration, error) { return time.Since(began), nil }).Join(ctx)
+			require.NoError(t, err)
+			return start
+		}
+		stubborn := func(context.Context) { time.Sleep(time.Second) }
+		launch(ctx, pool, Normal, stubborn)
+		assert.Equal(t, overrun, startOf(Normal))
+		assert.Equal(t, overrun, startOf(Normal), "the next does not wait")
+
+		launch(ctx, pool, Normal, stubborn)
+		assert.Equal(t, overrun, startOf(High))
+		assert.Equal(t, time.Second, startOf(Normal).Truncate(time.Second/10), "there is only one spare")
+	})
+}
+
+func TestATaskThatYieldsAgainComesBackWithinTheLimit(t *testing.T) {
+	inBubble(t, Limits{Workers: 2, Normal: 1, Spare: 1}, func(t *testing.T, pool *Pool) {
+		for _, stubborn := range []time.Duration{3 * overrun, 0} {
+			launch(t.Context(), pool, Normal, func(ctx context.Context) {
+				time.Sleep(stubborn)
+				for range 1000 {
+					assert.NoError(t, Yield(ctx))
+					time.Sleep(turn)
+				}
+			})
+		}
+		for _, want := range []int{2, 1} {
+			time.Sleep(2*overrun + turn/2)
+			pool.mu.Lock()
+			assert.Equal(t, want, pool.running[Normal])
+			pool.mu.Unlock()
+		}
+	})
+}

@@ -24,6 +24,7 @@ type worker struct {
 	// Guarded by pool.mu.
 	seated bool    // counted as running
 	ticket *ticket // its one place in the queue, if any
+	round  int     // in which it was seated: see overruns
 	pauses int     // reasons not to be seated; the goroutine's end is one
 }
 
@@ -188,6 +189,9 @@ func (w *worker) seat() {
 	if !w.seated {
 		w.seated = true
 		w.pool.running[w.priority]++
+		if w.priority == Normal {
+			w.pool.overruns.seat(w)
+		}
 	}
 }
 
@@ -195,5 +199,8 @@ func (w *worker) unseat() {
 	if w.seated {
 		w.seated = false
 		w.pool.running[w.priority]--
+		if w.priority == Normal {
+			w.pool.overruns.unseat(w)
+		}
 	}
 }
