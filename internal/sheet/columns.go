@@ -113,7 +113,9 @@ var stems = []struct {
 var otherSenses = append(names("at campus count number num has last first"), otherRelations...)
 
 // otherRelations mark a column whose courses are no requisites, as in "Required for".
-var otherRelations = names("for of to by recommended suggested advisory")
+var otherRelations = append(names("for of to by"), adviceWords...)
+
+var adviceWords = names("recommended suggested advisory optional")
 
 // understand settles what each column of a catalog holds, with a person's choices last.
 func (h *header) understand(choices map[int]Field) error {
@@ -157,9 +159,6 @@ func (h *header) choose(choices map[int]Field) error {
 	}
 	return nil
 }
-
-// manyColumns reports whether the field is a list, whose entries may each have a column.
-func (f Field) manyColumns() bool { return f == Tags || f == Offered || f.requisite() }
 
 func (f Field) requisite() bool {
 	return slices.ContainsFunc(requisiteFields, func(r requisiteField) bool { return r.field == f })

@@ -63,6 +63,9 @@ func build(ctx context.Context, g *gathering, options Options) (*Import, error) 
 	}
 	result.Courses = b.courses
 	result.Settings = b.settle(settings)
+	if !g.entries[0].header.has(NotAfter) { // a file with both columns has told the two kinds apart
+		result.settleExclusions()
+	}
 	if options.AddMissing || g.layout == EdgeList {
 		noCredits = append(noCredits, result.addMissing()...)
 	}

@@ -108,6 +108,9 @@ func gatherCurriculum(first *header) (*gathering, error) {
 		case len(g.entries) == catalog.MaxCourses:
 			return nil, &Error{File: h.name(), Row: r.number, Cause: tooManyCourses}
 		default:
+			if err := h.reconcile(r, h.twins()); err != nil {
+				return nil, err
+			}
 			base := curriculumCode(h, r)
 			for isNew := false; !isNew; {
 				copies[rule.Key(base)]++

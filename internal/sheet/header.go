@@ -46,14 +46,21 @@ func (v vocabulary) lookUp(header string) (field Field, rank int) {
 		return Ignored, 0
 	}
 	key := strings.TrimRightFunc(headerKey(header), unicode.IsDigit)
-	for field, known := range v {
-		if rank := slices.Index(known, key); rank >= 0 {
-			return field, rank
+	words := headerWords(header)
+	names := []string{key}
+	if strings.ContainsAny(header, "([") {
+		names = []string{strings.Join(words, ""), key} // "Credits (max)" is not "credits"
+	}
+	for _, name := range names {
+		for field, known := range v {
+			if rank := slices.Index(known, name); rank >= 0 && (!field.requisite() || !saysAny(words, adviceWords)) {
+				return field, rank
+			}
 		}
 	}
 	field = Ignored
 	for other, known := range v {
-		if slices.ContainsFunc(known, func(name string) bool {
+		if !saysAny(words, adviceWords) && slices.ContainsFunc(known, func(name string) bool {
 			return len(name) >= 10 && len(name)-len(key) <= 1 && len(key)-len(name) <= 1 && levenshtein.ComputeDistance(key, name) == 1
 		}) && (field == Ignored || other < field) {
 			field = other
@@ -123,6 +130,8 @@ func (h *header) match(v vocabulary) {
 	for i, field := range h.fields {
 		if ranks[i] > surest[field] && strings.TrimRightFunc(h.cells[i], unicode.IsDigit) == h.cells[i] {
 			h.fields[i] = Ignored
+		} else if (field == Title || field == Description) && !strings.EqualFold(h.cells[i], h.title(field)) && ranks[h.column(field)] == ranks[i] {
+			h.fields[i] = Ignored // "Title (French)" is another text, and no rival
 		}
 	}
 	h.known = len(surest)
@@ -210,8 +219,9 @@ func (h *header) sameAs(r row) bool { return slices.EqualFunc(r.cells, h.cells, 
 // body yields the rows under the header, but for the header again at the top of a printed page.
 func (h *header) body() iter.Seq2[row, error] {
 	return func(yield func(row, error) bool) {
+		pairs := h.twins()
 		for r, err := range h.rows {
-			if (err != nil || r.number > h.number && !h.sameAs(r)) && !yield(r, err) {
+			if (err != nil || r.number > h.number && !h.sameAs(r)) && !yield(r, cmp.Or(err, h.reconcile(r, pairs))) {
 				return
 			}
 		}

@@ -71,7 +71,7 @@ type Error struct {
 	Cause  string
 	// NeedsEncoding marks text in an old code page: naming it in [Options.Encoding] is the cure.
 	NeedsEncoding bool
-	// Columns is set where no column was understood as the code: [Options.Columns] is the cure.
+	// Columns is set where no column was understood as the code, or two as the same thing: [Options.Columns] is the cure.
 	Columns []Column
 }
 

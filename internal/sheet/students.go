@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/transform"
@@ -46,19 +47,28 @@ func ReadStudents(name string, r io.Reader, cat *catalog.Catalog, options Option
 	}
 }
 
+const comment = "[ \t]*(?:#|//|```)"
+
+var (
+	commentLine = regexp.MustCompile(`^` + comment)
+	jsonList    = regexp.MustCompile(`(?m)\A(?:\s|` + comment + `.*)*^\s*\[\s*(?:[{\]]|\z)`)
+	// A quoted cell of a table doubles its quotes, so none of its lines starts this way.
+	jsonLines = regexp.MustCompile(`(?m)\A\s*\{|^[ \t]*\{\s*"[^"]`)
+)
+
 func readStudents(file string, r io.Reader, cat *catalog.Catalog, encoding string, yield func(Student) bool) error {
 	decoder, err := newDecoder(file, encoding)
 	if err != nil {
 		return err
 	}
-	raw := bufio.NewReader(r)
-	head, _ := raw.Peek(64) // an error comes again on reading
+	raw := bufio.NewReaderSize(r, 64<<10)
+	head, _ := raw.Peek(raw.Size()) // an error comes again on reading
 	start, _, _ := transform.Bytes(decoder, head)
-	switch start = bytes.TrimSpace(start); {
-	case bytes.HasPrefix(start, []byte("{")):
-		return readRequestLines(file, transform.NewReader(raw, decoder), yield)
-	case bytes.HasPrefix(start, []byte("[")):
+	switch {
+	case jsonList.Match(start):
 		return &Error{File: file, Row: 1, Cause: "this is a JSON list: write one request a line, with no brackets around them or commas between"}
+	case jsonLines.Match(start):
+		return readRequestLines(file, transform.NewReader(raw, decoder), yield)
 	}
 	tables, err := readTables(file, raw, encoding)
 	if err != nil {
@@ -72,7 +82,7 @@ func readRequestLines(file string, r io.Reader, yield func(Student) bool) error 
 	for number := 1; ; number++ {
 		line, err := lines.ReadSlice('\n')
 		student := Student{Row: number}
-		filled := len(bytes.TrimSpace(line)) > 0
+		filled := len(bytes.TrimSpace(line)) > 0 && !commentLine.Match(line)
 		if errors.Is(err, bufio.ErrBufferFull) {
 			student.Err = &Error{File: file, Row: number, Cause: "the line is past the limit of 1 MiB"}
 			for errors.Is(err, bufio.ErrBufferFull) {

@@ -40,6 +40,9 @@ func TestStudents(t *testing.T) {
 			"5 [] [CS 101 A]", `1: s, row 2: CS 101 has the grade "Q7"`}},
 		{"JSON lines", "\uFEFF{\"id\":1,\"completed\":[\"CS 101\"]}\r\n\n{\"goals\":\"x\",\"id\":\"b\"}\n{broken\n{\"id\":\"" + strings.Repeat("x", 2<<20) + "\"}\n{\"programs\":[\"Maths\"]}", []string{
 			"1 [] [CS 101]", "b: s, row 3: goals: there is no such key", "row 4: s, row 4: column 2", "row 5: s, row 5: the line is past the limit", "row 6 [Maths] []"}},
+		{"JSON lines with comments", "# Autumn, 2027\n\n// made by hand\n{\"id\":1}\n  # the last\n{\"id\":2}\n", []string{"1 [] []", "2 [] []"}},
+		{"JSON lines under a title", "Students\n{\"id\":1}\n", []string{"row 1: s, row 1", "1 [] []"}},
+		{"a table with a comment", "# Autumn\nid,program\n1,Maths\n", []string{"1 [Maths] []"}},
 		{"a workbook", workbook(t, "Students\nid,program,completed\n1,Maths,CS 101,CS 102"), []string{"1 [Maths] [CS 101 CS 102]"}},
 	}
 	for _, tt := range tests {
@@ -85,6 +88,7 @@ func TestJSONLinesComeBeforeTheFileEnds(t *testing.T) {
 func TestAFileWithNoStudentsIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "empty", "name,program\nA,Maths\n": "id", "id,email\n1,a\n": "programs or courses", "id,program\n": "no student", `[{"id":1}]`: "one request a line",
+		"# all\n[\n{\"id\":1}]": "one request a line",
 	} {
 		var last error
 		for _, last = range sheet.ReadStudents("s", strings.NewReader(text), college(t), sheet.Options{}) {

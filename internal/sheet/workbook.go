@@ -27,11 +27,8 @@ func workbookTables(file string, data []byte) ([]*table, error) {
 	if err != nil {
 		return nil, &Error{File: file, Cause: notWorkbook}
 	}
-	var unpacked uint64
-	for _, part := range archive.File {
-		if unpacked += min(part.UncompressedSize64, MaxFileSize+1); unpacked > MaxFileSize {
-			return nil, &Error{File: file, Cause: "the workbook, unpacked, is past the limit of 64 MiB"}
-		}
+	if isSwollen(archive) {
+		return nil, &Error{File: file, Cause: "the workbook, unpacked, is past the limit of 64 MiB"}
 	}
 	// With both limits equal excelize makes no temporary files, so there is nothing to close.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxFileSize, UnzipXMLSizeLimit: MaxFileSize})
@@ -39,7 +36,7 @@ func workbookTables(file string, data []byte) ([]*table, error) {
 		return nil, &Error{File: file, Cause: notWorkbook}
 	}
 	for _, part := range archive.File {
-		if isSheet, _ := path.Match("xl/worksheets/*.xml", part.Name); isSheet && !wellFormed(book, part) {
+		if isSheet(part) && !wellFormed(book, part) {
 			return nil, &Error{File: file, Cause: notWorkbook}
 		}
 	}
@@ -55,6 +52,18 @@ func workbookTables(file string, data []byte) ([]*table, error) {
 		return nil, &Error{File: file, Cause: notWorkbook}
 	}
 	return tables, nil
+}
+
+func isSwollen(archive *zip.Reader) bool {
+	var unpacked uint64
+	for _, part := range archive.File {
+		unpacked += min(part.UncompressedSize64, MaxFileSize+1)
+	}
+	return unpacked > MaxFileSize
+}
+
+func isSheet(part *zip.File) bool {
+	return path.Dir(part.Name) == "xl/worksheets" && path.Ext(part.Name) == ".xml"
 }
 
 // wellFormed reports whether a sheet's XML can be read to its end. Excelize takes a fault in it for the end of the rows.

@@ -147,16 +147,18 @@ func swollenWorkbook(t *testing.T) io.Reader {
 func TestFilesPastALimitAreRefusedInBoundedMemory(t *testing.T) {
 	// The handler is called directly, as a client that is still sending may not see the answer.
 	handler := web.Handler(webtest.NewSite(t, t.TempDir()).App, web.Options{})
+	// Garbage counts too, and the race detector doubles it, so the bound is a multiple of the limit that no input's size moves.
+	const roomMiB = 12 * sheet.MaxFileSize >> 20
 	tests := []struct {
 		name, says string
 		file       io.Reader
 		status     int
 		mostMiB    uint64
 	}{
-		{"endless.csv", "64 MiB", endless{}, 413, 192},
-		{"swollen.xlsx", "64 MiB", swollenWorkbook(t), 422, 16},
-		{"wide.csv", "1 MiB", strings.NewReader("code\nA 1" + strings.Repeat(",x", 4<<20)), 422, 320},
-		{"long.csv", "200,000 courses", strings.NewReader(manyCourses(3 * catalog.MaxCourses)), 422, 256},
+		{"endless.csv", "64 MiB", endless{}, 413, roomMiB},
+		{"swollen.xlsx", "64 MiB", swollenWorkbook(t), 422, sheet.MaxFileSize >> 21},
+		{"wide.csv", "1 MiB", strings.NewReader("code\nA 1" + strings.Repeat(",x", 4<<20)), 422, roomMiB},
+		{"long.csv", "200,000 courses", strings.NewReader(manyCourses(3 * catalog.MaxCourses)), 422, roomMiB},
 	}
 	for _, tt := range tests {
 		opening := fmt.Sprintf("--x\r\nContent-Disposition: form-data; name=courses; filename=%q\r\n\r\n", tt.name)
