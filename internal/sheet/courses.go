@@ -109,7 +109,8 @@ func newBuilder(g *gathering, settings *catalog.Settings, corrections []Correcti
 		if cell := e.cell(SameAs); !saysNothing(cell) {
 			b.courses[i].SameAs = splitList(cell) // for the prose reader, which then reads the cell with more care
 		}
-		b.courses[i].Credits, _, _ = readCredits(e.cell(Credits)) // likewise
+		b.courses[i].Antirequisites = splitList(e.cell(Antirequisites)) // likewise
+		b.courses[i].Credits, _, _ = readCredits(e.cell(Credits))
 		b.offered[i] = e.header.offeredIn(e.row)
 	}
 	var localNames map[catalog.Season]string

@@ -25,7 +25,7 @@ func (b *builder) readRequisites(e *entry, course *catalog.Course) (doubts []str
 		b.linkByID(e, course)
 		return nil, nil
 	}
-	course.SameAs = nil
+	course.SameAs, course.Antirequisites = nil, nil
 	read := func(from requisiteField, text string) error {
 		reading, err := b.prose.Read(from.cell, e.code, text)
 		if err != nil {

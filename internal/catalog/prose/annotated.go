@@ -16,8 +16,10 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 		switch t := &words[i]; {
 		case t.has(bracket) && t.inner.at(0, or) && whole != nil:
 			whole = rule.Any(whole, p.bracketed(t, true))
-		case t.has(bracket) && t.inner.at(0, and|including|with) && whole != nil:
+		case t.has(bracket) && whole != nil && (t.inner.at(0, and|including|with) || t.inner.at(0, timing) && !t.inner.at(0, may) && t.inner[1:].only(course|separator)):
 			whole = rule.All(whole, p.expression(t.inner))
+		case t.has(bracket) && words.at(i-1, preposition) && words.has(quantity) && !t.inner.holds(course):
+			spare = append(spare, *t) // "8 credits in [biology or botany]"
 		case t.has(bracket) && whole != nil:
 			whole = rule.All(whole, p.remark(t, whole))
 		case t.has(bracket) && t.inner.holds(course) && t.inner.at(0, example):
@@ -33,8 +35,11 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 			if !spare.has(recognised&^standing | negation) {
 				spare = nil
 			}
-		case t.has(quantity) && words.at(len(words)-1, bracket) && i < len(words)-1 && t.rule.Count == 1 && words[len(words)-1].inner.only(course|comma|or):
+		case t.has(quantity) && words.at(len(words)-1, bracket) && i < len(words)-1 && t.rule.Count == 1 && words[len(words)-1].inner.has(course) &&
+			words[len(words)-1].inner.only(course|comma|or|equivalent):
 			return p.bracketed(&words[len(words)-1], true)
+		case t.has(quantity) && words.at(i+1, bracket) && t.rule.Count == 1 && words[i+1].inner.at(0, example) && words[i+1].inner.has(course):
+			return rule.Any(append(words[i+1].inner.leaves(), t.rule)...)
 		case t.has(course | quantity):
 			whole, count = rule.All(whole, t.rule), count+1
 		case t.has(orAbove) && whole != nil && words.at(i-1, course):
@@ -61,10 +66,12 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 		return whole
 	case words.at(words.skip(0, filler), course) && spare[:1].says("within", "unless") && !spare.holds(course):
 		return rule.All(whole, rule.Condition(p.source(words)))
-	case spare.has(mention|negation|atMost|except|formerly) || whole == nil || anyLeaf(whole, p.isOwn):
+	case spare.has(mention|negation|excluded|atMost|except|formerly) || whole == nil || anyLeaf(whole, p.isOwn):
 		return nil
 	case !words.holds(course), spare.has(recognised) && !anyLeaf(whole, p.isListed):
 		return nil
+	case words.at(words.index(course)-1, colon) && !p.resemblesTitle(whole.Code, p.source(spare)):
+		// It is a label, and there is no telling of what.
 	case p.isTitle(spare, whole):
 		return whole
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"termwise/internal/catalog/credit"
 	"termwise/internal/catalog/rule"
 )
 
@@ -22,14 +23,97 @@ func (l *lexer) course(at int, found *entry, length int) int {
 	if l.says(at-1, "SAT", "ACT") {
 		return at // "SAT Math 560" is a score
 	}
+	if end := l.numericCode(at); end > at {
+		return end
+	}
 	if end := l.subjectsAndNumber(at, found, length); end > at {
 		return end
 	}
 	if first.shape == digits {
 		return l.bareNumber(at)
 	}
-	if end := l.serial(at + 1); end > at+1 && !isWord && l.looksLikeCode(at, end) {
+	if end := l.sibling(at); end > at || isWord {
+		return max(at, end)
+	}
+	last := at // the subject's last word
+	if second := l.atom(at + 1); second.shape == letters && isUpper(first.text) && isUpper(second.text) && (second.hyphened || l.twoWords) && rolesAt(l.atoms, at+1) == 0 {
+		last++
+	}
+	if end := l.serial(last + 1); end > last+1 && l.looksLikeCode(last, end) {
 		return l.emitCourse(at, end, l.span(at, end))
+	}
+	return at
+}
+
+// numericCode reads a code such as 15-999 or 01:198:999, which the catalog lacks but has the like of.
+// One without its first part takes that of its own row.
+func (l *lexer) numericCode(at int) int {
+	if len(l.outlines) == 0 || l.atoms[at].shape != digits {
+		return at
+	}
+	const mostAtoms = 6
+	if school, _, ok := strings.Cut(l.ownLead, ":"); ok && l.says(at+1, ":") && l.serial(at+2) == at+3 && l.atom(at+2).glued && !l.says(at+3, ":") {
+		return l.emitCourse(at, at+3, school+":"+l.span(at, at+3))
+	}
+	for end := min(at+mostAtoms, len(l.atoms)); end > at+1; end-- {
+		if l.outlines[outlineOf(l.span(at, end))] && l.endsWord(end) && rolesAt(l.atoms, end)&unit == 0 {
+			return l.emitCourse(at, end, l.span(at, end))
+		}
+	}
+	return at
+}
+
+// sibling reads a code that is cut short after another: the "B" of "MATH 20A, B", the "W12" of "COMS W11 or W12".
+func (l *lexer) sibling(at int) int {
+	word, before := l.atoms[at].text, l.out.skipBack(len(l.out), separator&^semicolon)-1
+	if len(word) > 2 || !isUpper(word) || before == len(l.out)-1 || !l.out.at(before, course) {
+		return at
+	}
+	lead, serial := splitCode(l.out[before].value)
+	if end := l.serial(at + 1); end > at+1 {
+		subject, _, infixed := strings.Cut(strings.TrimSpace(lead), " ")
+		if infixed && l.atom(at+1).glued && (strings.HasSuffix(lead, " "+word) || l.find(subject, l.span(at, end)) != nil) {
+			return l.emitCourse(at, end, subject+" "+l.span(at, end))
+		}
+		return at
+	}
+	if row := l.find(lead, serial[:countDigits(serial)], word); row != nil && serial != "" && (l.atom(at+1).shape != letters || rolesAt(l.atoms, at+1) != 0) {
+		return l.emitCourse(at, at+1, row.code)
+	}
+	return at
+}
+
+// lettered lists the courses with this number and each of the letters, or nothing unless the catalog has them all.
+func (l *lexer) lettered(lead, number, letters string) (parts []*rule.Rule) {
+	for _, letter := range letters {
+		row := l.find(lead, number, string(letter))
+		if row == nil {
+			return nil
+		}
+		parts = append(parts, rule.Course(row.code))
+	}
+	return parts
+}
+
+// letterRange reads the rest of a sequence such as "MATH 20A-C", "20A-B-C" or "20A-20B".
+func (l *lexer) letterRange(at int) int {
+	const alphabet = "ABCDEFGH"
+	last := &l.out[len(l.out)-1]
+	lead, serial := splitCode(last.value)
+	number, letter := serial[:countDigits(serial)], serial[countDigits(serial):]
+	for len(letter) == 1 && l.atom(at).hyphened {
+		next := at
+		if l.atom(at).text == number {
+			next++
+		}
+		from, to := strings.Index(alphabet, letter), strings.Index(alphabet, l.atom(next).text)
+		if from < 0 || to <= from || len(l.atom(next).text) > 1 {
+			break
+		}
+		for _, part := range alphabet[from+1 : to+1] {
+			last.rule = rule.All(last.rule, rule.Course(lead+number+string(part)))
+		}
+		letter, last.end, at = l.atoms[next].text, l.atoms[next].end, next+1
 	}
 	return at
 }
@@ -108,7 +192,7 @@ func (l *lexer) serial(at int) int {
 // subjectCode reads one of the catalog's subjects, which may be several words.
 func (l *lexer) subjectCode(at int) (lead string, end int) {
 	key := make([]byte, 0, 32)
-	for next := at; next < min(at+3, len(l.atoms)); next++ {
+	for next := at; next < min(at+5, len(l.atoms)); next++ {
 		key = appendKey(key, l.atoms[next].text)
 		if _, ok := l.listings[string(key)]; !ok && !l.dotted {
 			break
@@ -141,14 +225,16 @@ func (l *lexer) subjectsAndNumber(at int, found *entry, length int) int {
 	leads := append(make([]string, 0, 4), lead)
 	for len(leads) < 8 {
 		if l.says(next, "/") && l.atom(next+1).shape == letters {
-			leads, next = append(leads, l.leadOf(next+1)), next+2
+			_, end := l.subjectCode(next + 1)
+			leads, next = append(leads, l.leadOf(next+1)), max(end, next+2)
 		} else if l.says(next, "(") && l.says(next+1, "or") && l.atom(next+2).shape == letters && l.says(next+3, ")") {
 			leads, next = append(leads, l.leadOf(next+2)), next+4
 		} else {
 			break
 		}
 	}
-	if l.says(next, ".", ":", "–", "*") && l.atom(next).glued && l.atom(next+1).glued {
+	if l.says(next, ".", ":", "–", "*") && l.atom(next).glued &&
+		(l.atom(next+1).glued || l.atom(next+1).shape == digits && l.find(lead, l.atom(next+1).text) != nil) {
 		next++
 	}
 	end := l.serial(next)
@@ -168,12 +254,17 @@ func (l *lexer) subjectsAndNumber(at int, found *entry, length int) int {
 	}
 	if codes == nil {
 		codes = []string{lead + serial}
+		if parts := l.lettered(lead, serial[:countDigits(serial)], serial[countDigits(serial):]); len(parts) > 1 {
+			l.emitCourse(at, end, parts[0].Code)
+			l.out[len(l.out)-1].rule = rule.All(parts...) // "MATH 20AB"
+			return end
+		}
 	}
 	return l.emitCourse(at, end, codes...)
 }
 
 func (l *lexer) leadOf(at int) string {
-	if lead, end := l.subjectCode(at); end == at+1 {
+	if lead, end := l.subjectCode(at); end > at {
 		return lead
 	}
 	return l.atoms[at].text + " "
@@ -189,6 +280,9 @@ func (l *lexer) withSerial(lead string, from, to int) (row *listing, end int) {
 	if row = l.find(lead, serial, parts); row != nil {
 		return row, to + min(len(parts), 1)
 	}
+	if row = l.withOtherZeros(lead, serial); row != nil {
+		return row, to
+	}
 	if trimmed := strings.TrimRight(serial, "abc"); !isUpper(lead) || len(serial)-len(trimmed) > 1 {
 		serial = trimmed
 	}
@@ -198,6 +292,12 @@ func (l *lexer) withSerial(lead string, from, to int) (row *listing, end int) {
 		}
 	}
 	return nil, to
+}
+
+// withOtherZeros finds MATH 20 under "MATH 020", and MATH 020 under "MATH 20".
+func (l *lexer) withOtherZeros(lead, serial string) *listing {
+	bare := strings.TrimLeft(serial, "0")
+	return cmp.Or(l.find(lead, bare), l.find(lead, strings.Repeat("0", max(l.width-countDigits(bare), 0)), bare))
 }
 
 // dottedCode reads a code such as 6.431 or 21G.999 that the catalog lacks.
@@ -252,6 +352,9 @@ func (l *lexer) bareNumber(at int) int {
 	if l.ownNumbers && l.follows(opening) {
 		afterCourse = false // "[101 or ART 101], [102 or ART 102]"
 	}
+	if l.says(at-1, "(", "[") && l.factored == at-1 && at > 1 {
+		listed, afterCourse = true, true
+	}
 	if len(l.atoms[at].text) < 3 && (!afterCourse || !alone) || rolesAt(l.atoms, end)&topic != 0 && !afterCourse {
 		return at
 	}
@@ -292,7 +395,14 @@ func (l *lexer) afterCourse(at int) int {
 	}
 	code := last.value
 	lead, serial := splitCode(code)
+	if end := l.letterRange(at); end > at {
+		return end
+	}
 	switch next := l.atom(at + 1); {
+	case l.isCredits(at, code):
+		at++
+	case l.says(at, "/") && l.isCredits(at+1, code):
+		at += 2
 	case l.atom(at).hyphened && l.atom(at).shape == digits:
 		at = l.courseRange(at, at)
 	case l.says(at, "-", "–", "through", "thru", "to"):
@@ -301,9 +411,6 @@ func (l *lexer) afterCourse(at int) int {
 		other := l.find(lead, serial[:countDigits(serial)], next.text)
 		if lab := cmp.Or(l.find(code, next.text), other); lab != nil && next.text == "L" && !l.says(at, "or") {
 			last.rule, last.end, at = rule.All(last.rule, rule.Course(lab.code)), next.end, at+2
-		} else if other != nil {
-			l.next(at)
-			at = l.emitCourse(at+1, at+2, other.code)
 		}
 	case l.says(at, "(", "[") && len(next.text) <= 2 && next.shape == letters:
 		if value, end := l.gradeValue(at + 1); value != "" && l.says(end, ")", "]") {
@@ -311,6 +418,16 @@ func (l *lexer) afterCourse(at int) int {
 		}
 	}
 	return l.title(at, code)
+}
+
+// isCredits reports whether a number after a code is that course's size, as in "GEO 101 3.00".
+func (l *lexer) isCredits(at int, code string) bool {
+	if l.dotted || l.onPage || !strings.Contains(l.atom(at).text, ".") || rolesAt(l.atoms, at+1)&(orAbove|topic|unit) != 0 {
+		return false
+	}
+	size, err := credit.Parse(l.atom(at).text)
+	row := l.find(code)
+	return err == nil && row != nil && row.credits == size
 }
 
 // courseRange reads the end of "CS 101-102", which is two courses, or of "CS 100-189", which is any in the range.
@@ -326,7 +443,7 @@ func (l *lexer) courseRange(at, second int) int {
 	}
 	low, _ := strconv.Atoi(serial[:countDigits(serial)])
 	high, _ := strconv.Atoi(l.atoms[second].text)
-	if high <= low {
+	if high <= low || serial == "" {
 		return at
 	}
 	last.end = l.atoms[end-1].end

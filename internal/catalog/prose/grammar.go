@@ -75,27 +75,55 @@ const longList = 5
 // closeAlternatives gives the commas of "A, B, or C" the meaning of their last word.
 func (p *passage) closeAlternatives(list []operand) {
 	for i := len(list) - 1; i > 1; i-- {
-		if list[i].link&^comma != or || !namesCourses(list[i].rule) {
+		if list[i].link&^comma != or {
 			continue
 		}
 		first := i
 		for first > 1 && list[first-1].link == comma && namesCourses(list[first-1].rule) && namesCourses(list[first-2].rule) {
 			first--
 		}
-		if list[i].link == or && (i-first+2 < longList || list[first-1].link == or || i+1 < len(list) && list[i+1].link == comma ||
-			slices.ContainsFunc(list[first-1:i+1], func(item operand) bool { return !sameSubject(item.rule, list[i].rule) })) {
+		if first == i || !p.isChoice(list[first-1:i+1], i+1 < len(list) && list[i+1].link == comma) {
 			continue
-		} else if list[i].link == or {
-			p.doubt("The commas in %s could mean \"and\" or \"or\"; in so long a list, they were read as \"or\".", p.excerpt(list[first-1:i+1]))
 		}
-		if head := list[first-1].rule; i-first >= 2 && !sameSubject(head, list[first].rule) &&
-			!slices.ContainsFunc(list[first:i+1], func(item operand) bool { return !sameSubject(item.rule, list[i].rule) }) {
-			p.doubt("In %s, the first course could be needed as well; it was read as one of the choices.", p.excerpt(list[first-1:i+1]))
-		}
-		for at := first; at <= i && first < i; at++ {
+		for at := first; at <= i; at++ {
 			list[at].link = or
 		}
 	}
+}
+
+// isChoice reports whether courses joined by commas, and a last item after "or", are all alternatives.
+func (p *passage) isChoice(items []operand, commaFollows bool) bool {
+	const long = "The commas in %s could mean \"and\" or \"or\"; in so long a list, they were read as \"or\"."
+	head, last := items[0], items[len(items)-1]
+	oneSubject := func(items []operand) bool {
+		return !slices.ContainsFunc(items, func(item operand) bool { return !sameSubject(item.rule, last.rule) })
+	}
+	switch {
+	case p.areRivals(head.rule, items[1].rule):
+	case !namesCourses(last.rule):
+		if len(items) <= longList || last.link == or || head.link&(comma|or) != 0 ||
+			slices.ContainsFunc(items[:len(items)-1], func(item operand) bool { return item.kind != single }) {
+			return false
+		}
+		p.doubt(long, p.excerpt(items))
+	case last.link == or:
+		if len(items) < longList || head.link == or || commaFollows || !oneSubject(items) {
+			return false
+		}
+		p.doubt(long, p.excerpt(items))
+	case len(items) > 3 && !sameSubject(head.rule, items[1].rule) && oneSubject(items[1:]):
+		p.doubt("In %s, the first course could be needed as well; it was read as one of the choices.", p.excerpt(items))
+	}
+	return true
+}
+
+// areRivals reports whether the catalog says that nobody takes both of two courses.
+func (p *passage) areRivals(a, b *rule.Rule) bool {
+	first, second := p.find(a.Code), p.find(b.Code)
+	bars := func(row, other *listing) bool {
+		return slices.ContainsFunc(row.rivals, func(code string) bool { return p.find(code) == other })
+	}
+	return first != nil && second != nil && (bars(first, second) || bars(second, first))
 }
 
 // parts cuts the list at one strength of pause, and reads each piece.
@@ -107,7 +135,7 @@ func (p *passage) parts(list []operand, pause role) []operand {
 		}
 		part := list[from]
 		part.end, part.joined = list[to-1].end, to-from > 1
-		if pause == semicolon {
+		if pause&semicolon != 0 {
 			part.rule = p.split(list[from:to], comma)
 		} else {
 			part.rule = p.mixed(list[from:to])
@@ -127,6 +155,11 @@ func (p *passage) split(list []operand, pause role) *rule.Rule {
 	end := len(parts)
 	for end > 1 && parts[end-1].link&or != 0 && (!checkable(parts[end-1].rule) || hasTotal(parts[end-1].rule)) {
 		end--
+	}
+	if last := parts[end-1]; pause == comma && end > 2 && last.link&or != 0 && last.joined && last.rule.IsAll() && parts[end-2].rule.IsAll() &&
+		!slices.ContainsFunc(parts[1:end-1], func(part operand) bool { return part.link != comma }) {
+		p.doubt("%s was read as a choice between two groups of courses.", p.excerpt(list))
+		end-- // "A, B and C, or D and E"
 	}
 	if pause == comma {
 		p.doubtCommas(parts[:end], end < len(parts))
@@ -174,6 +207,10 @@ func (p *passage) mixed(list []operand) *rule.Rule {
 	if ands && ors && repeats(list) {
 		return joinRuns(list, or, rule.Any, allOf)
 	}
+	if ands && ors && arePairs(list) {
+		p.doubt("%s mixes \"and\" with \"or\" without brackets; it was read as a choice among its groups.", p.excerpt(list))
+		return joinRuns(list, or, rule.Any, allOf)
+	}
 	whole := joinRuns(list, ^or, rule.All, func(run []operand) *rule.Rule { return rule.Any(rulesOf(run)...) })
 	if ands && ors {
 		p.doubt("%s mixes \"and\" with \"or\" without brackets; it was given the stricter reading.", p.excerpt(list))
@@ -198,6 +235,30 @@ func repeats(list []operand) bool {
 		}
 	}
 	return false
+}
+
+// arePairs reports whether "A and B or C and D" is plainly a choice of pairs: its "or" stands out
+// from its "and", or each pair is a sequence of two courses and the middle two are none.
+func arePairs(list []operand) bool {
+	if len(list)%2 != 0 {
+		return false
+	}
+	written, numbered := true, true
+	for i := 1; i < len(list); i++ {
+		between := i%2 == 0
+		if list[i].link&^(and|or) != 0 || between != (list[i].link == or) || list[i].kind != single || list[0].kind != single {
+			return false
+		}
+		written = written && (i == 1 || between == (list[i].weight > list[1].weight))
+		numbered = numbered && between != isSequel(list[i-1].rule.Code, list[i].rule.Code)
+	}
+	return written || numbered
+}
+
+// isSequel reports whether two codes differ only in that the second's last sign is the next: 101 and 102, 5A and 5B.
+func isSequel(first, second string) bool {
+	last := len(first) - 1
+	return last > 0 && len(second) == len(first) && first[:last] == second[:last] && first[last]+1 == second[last]
 }
 
 // joinRuns cuts the list at each "or" (for at = or) or at each other link, and joins the runs.

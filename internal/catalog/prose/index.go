@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -17,39 +18,46 @@ type Reader struct {
 	listings map[string]*listing
 	// subjects holds, by key, how each subject is written before a number: "CS ", "COMP", "6.".
 	subjects map[string]string
+	// outlines holds the outline of each code with a number for a subject: "99-999" for 15-122.
+	outlines map[string]bool
 	byTitle  func() map[string]*listing
 
 	width      int  // the commonest number of digits in a code
 	lowNumbers bool // lower-division courses are numbered below 100
 	byName     bool // most courses have names, and no numbers
+	twoWords   bool // some subjects are like COMP SCI
 	dotted     bool // most codes are like 6.100A
 }
 
 type listing struct {
 	code, title string
 	credits     credit.Amount
+	rivals      []string // its antirequisites and its other codes
 }
 
-// NewReader learns the Code, Title, SameAs and Credits of each course.
+// NewReader learns the Code, Title, SameAs, Antirequisites and Credits of each course.
 // It keeps no reference to the slice.
 func NewReader(courses []catalog.Course) *Reader {
-	r := &Reader{listings: make(map[string]*listing, len(courses)), subjects: map[string]string{}}
+	r := &Reader{listings: make(map[string]*listing, len(courses)), subjects: map[string]string{}, outlines: map[string]bool{}}
 	rows := make([]listing, len(courses))
 	var widths [8]int
 	var atoms []atom
 	dotted := 0
 	for i := range courses {
-		rows[i] = listing{courses[i].Code, courses[i].Title, courses[i].Credits.Max}
+		rows[i] = listing{courses[i].Code, courses[i].Title, courses[i].Credits.Max, slices.Concat(courses[i].Antirequisites, courses[i].SameAs)}
 		atoms = r.add(&rows[i], atoms)
 		lead, serial := splitCode(rows[i].code)
 		widths[min(countDigits(serial), len(widths)-1)]++
 		if strings.HasSuffix(lead, ".") {
 			dotted++
+		} else if countDigits(lead) > 0 {
+			r.outlines[outlineOf(rows[i].code)] = true
 		}
+		r.twoWords = r.twoWords || strings.Contains(strings.TrimSpace(lead), " ") && isUpper(lead)
 	}
 	for i := range courses {
 		for _, code := range courses[i].SameAs {
-			atoms = r.add(&listing{code, courses[i].Title, courses[i].Credits.Max}, atoms)
+			atoms = r.add(&listing{code, courses[i].Title, courses[i].Credits.Max, nil}, atoms)
 		}
 	}
 	for width, count := range widths {
@@ -118,11 +126,14 @@ func (r *Reader) find(parts ...string) *listing {
 	return r.listings[string(key)]
 }
 
-// splitCode cuts "CS 101L" into "CS " and "101L", and "6.100A" into "6." and "100A".
+// splitCode cuts "CS 101L" into "CS " and "101L", "6.100A" into "6." and "100A", and "15-122" into "15-" and "122".
 func splitCode(code string) (lead, serial string) {
 	at := strings.IndexAny(code, ".0123456789")
 	if dot := strings.IndexByte(code, '.'); at == 0 || dot == at {
 		at = dot + 1
+	}
+	if last := strings.LastIndexAny(code, "-:"); at == 0 && countDigits(code) > 0 && last > 0 && countDigits(code[last+1:]) > 0 {
+		at = last + 1
 	}
 	if at < 0 {
 		return "", ""
@@ -131,3 +142,12 @@ func splitCode(code string) (lead, serial string) {
 }
 
 func countDigits(serial string) int { return len(serial) - len(strings.TrimLeft(serial, "0123456789")) }
+
+func outlineOf(code string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsDigit(c) {
+			return '9'
+		}
+		return c
+	}, code)
+}

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"termwise/internal/catalog/rule"
@@ -20,6 +21,10 @@ type lexer struct {
 	ownNumbers bool
 	// itemised is set after "the following", whose lines are one list.
 	itemised bool
+	// factored is the place of the bracket in "MATH (101 or 102)", whose numbers take the subject before it.
+	factored int
+	// items is how many of "1.", "2." have come.
+	items int
 }
 
 func (p *passage) lex() tokens {
@@ -72,6 +77,9 @@ func (l *lexer) next(at int) int {
 	if is := l.shortLabel(at); is != 0 {
 		return l.emit(at, at+1, token{is: is})
 	}
+	if end := l.itemMark(at); end > at {
+		return end
+	}
 	if end := l.level(at); end > at {
 		return end
 	}
@@ -85,9 +93,17 @@ func (l *lexer) next(at int) int {
 		if !l.follows(formerly) {
 			l.counting = len(l.atoms[at].text)
 		}
-		return l.emit(at, at+1, token{is: number, value: l.atoms[at].text})
+		end := at + 1
+		if l.atom(end).hyphened && l.atom(end).shape == digits && len(l.atom(end).text) >= len(l.atoms[at].text) && !l.degree && rolesAt(l.atoms, end+1)&levelWord == 0 {
+			end++ // a range asks for its low end
+		}
+		return l.emit(at, end, token{is: number, value: l.atoms[at].text})
 	}
 	if lead, end := l.subject(at, found, length); end > at {
+		if l.says(end, "(", "[") && l.serial(end+1) > end+1 && l.find(lead, l.span(end+1, l.serial(end+1))) != nil {
+			l.lead, l.factored, l.ownNumbers = lead, end, false
+			return end
+		}
 		return l.emit(at, end, token{is: subject, value: lead})
 	}
 	if found == nil {
@@ -106,7 +122,13 @@ func (l *lexer) shortLabel(at int) role {
 	if l.atoms[at].text == "Required" && l.says(at+1, ":") && l.follows(course) {
 		return prerequisite
 	}
-	if l.atom(at+1).text != ":" || len(l.out) > 0 && !l.follows(stop|semicolon) || l.byName {
+	if l.atom(at+1).text != ":" || l.byName {
+		return 0
+	}
+	if l.follows(course|closing|grade) && l.says(at, "restriction", "restrictions", "note", "notes") {
+		l.out = append(l.out, token{is: stop, start: l.atoms[at].start, end: l.atoms[at].start})
+	}
+	if len(l.out) > 0 && !l.follows(stop|semicolon) {
 		return 0
 	}
 	if row, _ := l.listed(at + 2); row != nil && l.says(at, "restriction", "restrictions") {
@@ -114,6 +136,33 @@ func (l *lexer) shortLabel(at int) role {
 		return excluded
 	}
 	return initials[l.atoms[at].text]
+}
+
+// itemMark reads the "2." or "b." that opens an item of a list, and the "Option 2:" that opens another way.
+func (l *lexer) itemMark(at int) int {
+	text := l.atoms[at].text
+	if l.degree || l.byName {
+		return at
+	}
+	if l.says(at, "option", "set", "path", "alternative") && len(l.atom(at+1).text) == 1 && l.says(at+2, ":", "-", "–", ")") {
+		if l.says(at+1, "1", "a") {
+			return l.emit(at, at+3, token{is: filler})
+		}
+		return l.emit(at, at+3, token{is: or | semicolon})
+	}
+	if len(text) != 1 || int(text[0]) != '1'+l.items && int(text[0]) != 'a'+l.items || !l.says(at+1, ".") || l.atom(at+2).glued || l.atom(at+2).text == "" ||
+		l.items == 0 && len(l.out) > 0 && !l.follows(label|colon|stop|opener) {
+		return at
+	}
+	l.items++
+	return l.emit(at, at+2, token{is: filler, value: listMarker})
+}
+
+// headsLines reports whether the lines after this one are the items of "one of" or "all of the following".
+func (l *lexer) headsLines() bool {
+	last := l.out.skipBack(len(l.out), colon) - 1
+	return last >= 0 && (l.out[last:].says("following", "following requirements") || l.out.at(last, choose|all) ||
+		l.out[last:].says("of", "from") && l.out.at(last-1, number|courseWord|unit))
 }
 
 func (l *lexer) mark(at int, found *entry, length int) int {
@@ -128,13 +177,16 @@ func (l *lexer) mark(at int, found *entry, length int) int {
 		}
 	}
 	switch {
-	case text == "*" && l.follows(course):
+	case strings.Contains(footnotes, text) && l.follows(course):
 		l.starred = append(l.starred, l.out[len(l.out)-1:].leaves()...)
 		return at + 1
 	case text == "|":
 		return l.emit(at, at+1, token{is: or})
 	case found == nil:
 		return l.emit(at, at+1, token{})
+	case text == "\n" && l.headsLines() && !l.onPage:
+		l.itemised = true
+		return l.emit(at, at+1, token{is: colon | filler, value: ":"})
 	case found.is == stop && !l.endsSentence(at):
 		return at + 1
 	case text == "\n" && l.itemised:
@@ -146,6 +198,8 @@ func (l *lexer) mark(at int, found *entry, length int) int {
 	}
 	return l.emit(at, at+length, token{is: found.is, value: found.phrase})
 }
+
+const footnotes = "*†‡¹²³"
 
 var quoteMarks = map[string]string{`"`: `"`, "''": "''", "“": "”", "`": "`"}
 
@@ -182,6 +236,9 @@ func (l *lexer) level(at int) int {
 	case first.shape == digits && second.glued && strings.Trim(second.text, "xX*") == "" && len(first.text+second.text) >= 3 &&
 		(len(second.text) > 1 || len(first.text)+1 == l.width):
 		return l.emit(at, at+2, token{is: level, value: first.text + strings.Repeat("x", len(second.text))})
+	case first.shape == digits && len(first.text) < l.width && strings.HasPrefix(l.text[first.end:], "**"):
+		stars := len(l.text[first.end:]) - len(strings.TrimLeft(l.text[first.end:], "*"))
+		return l.emit(at, at+1+stars, token{is: level, value: first.text + strings.Repeat("x", stars)})
 	case first.shape == digits && isRound(first.text):
 		next := at + 1
 		for next < at+12 && (l.says(next, "-", "+", "or", "and", ",", "/") || l.atom(next).shape == digits && isRound(l.atom(next).text)) {
@@ -194,11 +251,17 @@ func (l *lexer) level(at int) int {
 			return l.emit(at, at+2, token{is: level, value: l.levelPattern(first.text)})
 		}
 		return l.emit(at, at+1, token{is: level, value: l.levelPattern(first.text)})
+	case l.says(at, "numbered") && second.shape == digits && isRound(second.text) && rolesAt(l.atoms, at+2)&orAbove != 0:
+		return l.emit(at, at+2, token{is: level, value: l.levelPattern(second.text)})
+	case l.says(at, "stage", "level") && slices.Contains(romans, second.text):
+		return l.emit(at, at+2, token{is: level, value: l.levelPattern(strconv.Itoa(1 + slices.Index(romans, second.text)))})
 	case second.shape == digits && (len(second.text) == 1 || isRound(second.text)) && l.says(at, "level", "lv", "lvl", "stage"):
 		return l.emit(at, at+2, token{is: level, value: l.levelPattern(second.text)})
 	}
 	return at
 }
+
+var romans = []string{"I", "II", "III", "IV"}
 
 func isRound(digits string) bool { return len(digits) >= 3 && strings.Trim(digits[1:], "0") == "" }
 
@@ -210,8 +273,10 @@ func (l *lexer) levelPattern(digits string) string {
 func (l *lexer) grade(at int) int {
 	next, named, bounded := at, false, false
 	for ; next < at+10; next++ {
-		if l.says(next, "grade", "grades", "mark", "marks") {
+		if l.says(next, "grade", "grades", "mark", "marks") || l.says(next, "score") && l.says(next+3, "%") && !l.follows(topic) {
 			named = true
+		} else if named && l.says(next, "no", "not") && l.says(next+1, "less", "lower") && l.says(next+2, "than") {
+			bounded, next = true, next+2
 		} else if l.says(next, "minimum", "min", "least", "≥") || l.says(next, ">") && l.says(next+1, "=") || bounded && l.says(next, "=") || named && l.says(next, "of", ":") {
 			bounded = true
 		} else if !l.says(next, "at", "final", "letter") && (next == at || !l.says(next, "of", ".") && l.atom(next).text != "a" && l.atom(next).text != "an") {
@@ -223,6 +288,22 @@ func (l *lexer) grade(at int) int {
 		return at
 	}
 	percent := l.atom(end-1).text == "%"
+	if l.says(end, "(") && strings.Contains(l.atom(end+1).text, ".") && l.says(end+2, ")") {
+		end += 3 // "C (2.0)"
+	}
+	for next := end + 1; named && l.says(end, ",", "or"); next = end + 1 { // "A, B, or C"
+		if l.says(next, "or") {
+			next++
+		}
+		lower, after := l.gradeValue(next)
+		if lower == "" || lower[0] != value[0]+1 || l.atom(next).shape != letters || l.atom(after).shape == digits {
+			break
+		}
+		value, end = lower, after
+	}
+	if named && l.says(end, "or", "/") && l.says(end+1, "S", "P", "CR") && l.atom(end+2).shape != digits {
+		end += 2 // a pass with no rank meets any minimum
+	}
 	if l.says(end, "grade", "standing") && !named && !l.says(end+1, "point", "of", "no", "not") && l.atom(next).shape == letters {
 		named, end = true, end+1
 	}
@@ -268,7 +349,7 @@ func (l *lexer) gradeValue(at int) (value string, end int) {
 	return value, min(end+quotes, len(l.atoms))
 }
 
-var gradeNames = []string{"A", "B", "C", "D", "P", "S", "CR", "DN", "HD", "PS", "TR"}
+var gradeNames = []string{"A", "B", "C", "D", "P", "S", "CR", "DN", "HD", "PS", "TR", "T", "TA", "TB", "TC", "TD"}
 
 // subject reads a subject's code, or the name of its field, where no number follows.
 func (l *lexer) subject(at int, found *entry, length int) (lead string, end int) {
@@ -325,6 +406,9 @@ func (p *passage) nest(flat tokens) tokens {
 				p.tooDeep = true
 				return nil
 			}
+		case t.has(closing) && len(open) == 1 && p.isBracketedSentence(out, open[0]) && !flat.at(i+1, separator):
+			out[open[0]].is, t.is = stop, stop
+			open, out = open[:0], append(out, t)
 		case t.has(closing) && len(open) > 0:
 			shut(t.end)
 		case t.has(closing) && p.isListMarker(out):
@@ -340,6 +424,12 @@ func (p *passage) nest(flat tokens) tokens {
 	}
 	unclosed()
 	return p.phrases(out, false)
+}
+
+// isBracketedSentence reports whether the bracket that opens here holds a labelled sentence: "(Prerequisite: A)".
+func (p *passage) isBracketedSentence(ts tokens, open int) bool {
+	inner := ts[open+1:]
+	return inner.labelAt(0) && (open == 0 || ts.at(open-1, stop) || p.description && !ts.at(open-1, course|separator))
 }
 
 // listMarker is the value of the "(a)" or "2)" that opens an item.

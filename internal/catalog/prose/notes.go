@@ -12,6 +12,10 @@ import (
 func (p *passage) notes(ts tokens) tokens {
 	floor := 0 // an earlier grade has dealt with what comes before
 	for i := 0; i < len(ts); i++ {
+		if ts[i].inner.holds(grade) && ts[i].inner.holds(course) {
+			// A bracket's own grades come before any from outside it.
+			ts[i].inner, floor = p.notes(p.withoutAdvice(ts[i].inner)), i+1
+		}
 		if !ts[i].has(grade | timing) {
 			continue
 		}
@@ -42,12 +46,15 @@ func (p *passage) placeGrade(ts tokens, i, floor int) (from, to int) {
 		}
 	}
 	from, to = ts.skipBack(i, filler), ts.skip(i+1, filler)
-	if ts[i+1:to].has(preposition|colon) && ts.checkableAt(ts.skip(to, filler|choose|timing)) || !ts[:i].holds(course|quantity) && ts.checkableAt(to) {
-		reach := semicolon | grade
-		if ts[i+1 : to].says("following") {
-			reach = grade // its semicolons part the items of one list
+	if ts[i:to].has(preposition|colon) && ts.checkableAt(ts.skip(to, filler|choose|timing)) || !ts[:i].holds(course|quantity) && ts.checkableAt(to) {
+		end := ts.until(to, semicolon|grade)
+		if next := slices.IndexFunc(ts[to:end], func(t token) bool { return t.value == listMarker }); next > 0 && ts[from:i].says(listMarker) {
+			end = to + next
 		}
-		require(ts[to:ts.until(to, reach)].leaves())
+		if ts[i+1:to].says("following", ":") {
+			end = max(end, ts.endOfHeaded(to))
+		}
+		require(ts[to:end].leaves())
 		return from, i + 1
 	}
 	if to < len(ts) && !ts.at(to, separator|bracket|timing|grade|stop|including) {
@@ -64,7 +71,7 @@ func (p *passage) placeGrade(ts tokens, i, floor int) (from, to int) {
 		require(ts[:joined].leaves())
 	case joined < from, strings.Contains(p.source(ts[i:i+1]), "grades"):
 		require(ts[min(max(floor, ts.since(joined, semicolon)), joined):joined].leaves())
-	case p.text[ts[from].start] == '(' || p.text[ts[from].start] == '[' || floor > 0 || ts[to:].has(grade):
+	case p.text[ts[from].start] == '(' || p.text[ts[from].start] == '[' || floor > ts.since(joined, semicolon) || ts[to:ts.until(to, semicolon)].holds(grade):
 		require(ts[ts.since(joined, separator&^slash):joined].leaves())
 	default:
 		reach := ts[ts.since(joined, semicolon|including):joined]
@@ -81,12 +88,19 @@ func (p *passage) placeTiming(ts tokens, i int) (from, to int) {
 	note := ts[i]
 	if note.has(preposition) {
 		end := endOfList(ts, i+1)
-		if note.has(may) && note.has(with) && !note.has(prior) && (i == 0 || ts.at(i-1, semicolon)) {
-			// "May be taken concurrently with A" allows something, and asks for nothing.
-			if !p.allowAgain(ts[i:end].leaves(), ts[:i]) {
-				p.doubt("%s was read as asking for nothing.", quote(p.source(ts[i:end])))
-			}
+		opens := i == 0 || ts.at(i-1, semicolon)
+		if note.value == ":" {
+			end = ts.endOfHeaded(i + 1)
+		}
+		switch {
+		case opens && (note.has(may) || note.value == ":" && !note.has(must)) && p.allowAgain(ts[i:end].leaves(), ts[:i]):
 			return i, end
+		case opens && note.has(may) && note.has(with) && !note.has(prior) && note.value == "":
+			// "May be taken concurrently with A" allows something, and asks for nothing.
+			p.doubt("%s was read as asking for nothing.", quote(p.source(ts[i:end])))
+			return i, end
+		case opens && ts.at(end, comma) && ts.at(end+1, course) && ts[end:ts.until(end, semicolon)].only(course|comma):
+			p.doubt("In %s, only the first course was read as allowed in the same term.", quote(p.source(ts[i:end+2])))
 		}
 		allow(ts[i:end].leaves())
 		if !note.has(prior|may) && (note.has(must) || ts.at(end, filler) && ts[end:ts.skip(end, filler)].has(must)) {
@@ -97,10 +111,13 @@ func (p *passage) placeTiming(ts tokens, i int) (from, to int) {
 	joined := ts.skipBack(i, comma|semicolon)
 	clause := ts.since(joined, semicolon)
 	last := ts[ts.since(joined, and|comma|semicolon):joined]
+	if joiner := last.index(with); joiner > 0 && last.at(joiner-1, course) && last.at(joiner+1, course) {
+		last = last[joiner+1:] // "A with B as a corequisite"
+	}
 	switch {
 	case i+1 < len(ts) && !ts.at(i+1, separator|bracket|grade|filler|stop):
 		return i, i
-	case len(p.starred) > 0 && strings.Contains(p.source(ts[i:i+1]), "*"):
+	case len(p.starred) > 0 && strings.ContainsAny(p.source(ts[i:i+1]), footnotes):
 		allow(p.starred)
 	case joined == 0 && len(p.named) > 0 && note.has(may):
 		allow(p.named)
@@ -122,6 +139,17 @@ func (p *passage) placeTiming(ts tokens, i int) (from, to int) {
 		}
 	}
 	return joined, i + 1
+}
+
+// endOfHeaded is where a list that follows a colon ends: at the next heading, for its semicolons only part its items.
+func (ts tokens) endOfHeaded(from int) int {
+	first := ts.until(from, course|quantity|bracket)
+	for i := first; i < len(ts); i++ {
+		if ts.at(i, grade|timing) && (ts.at(i, preposition) || ts.at(i+1, preposition|colon)) || ts.headsList(i) {
+			return ts.skipBack(i, filler|separator)
+		}
+	}
+	return len(ts)
 }
 
 // endOfList is where the courses that start here end. Commas count only in a list that a joiner closes.

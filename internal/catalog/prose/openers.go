@@ -13,7 +13,11 @@ func (p *passage) open(list []operand, i int) (shorter []operand, at int) {
 	word := list[i].openers[last]
 	list[i].openers = list[i].openers[:last]
 	end := i + 1
+	nests := list[i].headed && list[i].gathered
+	list[i].gathered = word.has(choose | all)
 	switch {
+	case nests && word.has(choose|all):
+		return p.openOutline(list, i, word), i
 	case word.has(including):
 		for end < len(list) && list[end].link&semicolon == 0 && (list[end].link&or == 0 || list[end].kind == single ||
 			list[end].link == or && !hasTotal(list[end].rule) || list[end].kind == compound && !hasTotal(list[end].rule)) {
@@ -28,7 +32,11 @@ func (p *passage) open(list []operand, i int) (shorter []operand, at int) {
 		}
 		return list, i
 	case word.has(all):
-		for end < len(list) && list[end].link&(or|semicolon) == 0 && (end < i+2 || !strings.HasPrefix(word.value, "both")) {
+		if word.value == "all of" && list[i].rule.IsAny() && !list[i].words.has(bracket) && (end == len(list) || list[end].opened) {
+			return collapse(list, i, end, rule.All(list[i].rule.Parts...)), i // "all of A/B"
+		}
+		for end < len(list) && !list[end].headed && (list[end].link&(or|semicolon) == 0 || list[i].headed && list[end].adjacent) &&
+			(end < i+2 || !strings.HasPrefix(word.value, "both")) {
 			end++
 		}
 		if end < len(list) && list[end].link == or && end > i+1 && list[end].kind == single {
@@ -41,19 +49,36 @@ func (p *passage) open(list []operand, i int) (shorter []operand, at int) {
 		}
 		return collapse(list, i, end, joinRuns(list[i:end], or, rule.Any, allOf)), i
 	}
-	if groups, end := p.itemised(list, i); groups != nil && strings.Contains(word.value, ":") {
+	if groups, end := p.itemised(list, i); groups != nil {
 		return collapse(list, i, end, p.chosen(word.rule, groups)), i
 	}
 	end = p.endOfChoice(list, i, word.rule != nil && (word.rule.Count != 1))
 	return collapse(list, i, end, p.chosen(word.rule, list[i:end])), i
 }
 
-// itemised reads the list of "one of: A and B; C; or D", or gives nil where no semicolon parts it.
+// openOutline reads "one of the following: all of: A, B; one of: C, D", whose items are lists with headings of their own.
+func (p *passage) openOutline(list []operand, i int, word token) []operand {
+	if i > 0 && slices.ContainsFunc(list[:i], func(item operand) bool { return len(item.openers) > 1 }) {
+		p.doubt("Lists stand inside lists in %s; the inner one was read as running to the end.", p.excerpt(list))
+	}
+	if word.has(all) {
+		return collapse(list, i, len(list), p.series(list[i:]))
+	}
+	return collapse(list, i, len(list), p.chosen(word.rule, p.parts(list[i:], semicolon|or)))
+}
+
+// itemised reads the list of "one of: A and B; C; or D", or of "one of: A and B, C and D". It gives nil for any other.
 func (p *passage) itemised(list []operand, from int) (groups []operand, end int) {
-	for end = from + 1; end < len(list) && list[end].link != semicolon|and && (list[end].link&semicolon == 0 || namesCourses(list[end].rule)); {
+	if !list[from].headed {
+		return nil, from
+	}
+	for end = from + 1; end < len(list) && list[end].link != semicolon|and && !list[end].headed && (list[end].link&semicolon == 0 || namesCourses(list[end].rule)); {
 		end++
 	}
 	first := slices.IndexFunc(list[from+1:end], func(item operand) bool { return item.link&semicolon != 0 })
+	if first < 0 && end >= from+4 && list[from+1].link == and && list[from+2].link&^or == comma && list[from+3].link == and {
+		return p.parts(list[from:end], comma), end
+	}
 	if first < 0 || slices.ContainsFunc(list[from+1:from+1+first], func(item operand) bool { return item.link&(or|comma) != 0 }) {
 		return nil, end
 	}

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"termwise/internal/catalog/rule"
 )
@@ -24,6 +25,10 @@ type operand struct {
 	titled     bool // its words are a course's title
 	bracketed  bool
 	marked     bool // a letter or a number opens it, as an item of a list
+	headed     bool // a colon or a new line follows its openers
+	gathered   bool // an opener has made one rule of its list
+	adjacent   bool // no word or mark stands before it: at most a new line
+	weight     int8 // of its joiner: a sign such as "&" is less than a word, and capitals are more
 	joined     bool // its parts were joined by words, and by no bracket or slash
 	openers    tokens
 	words      tokens
@@ -35,6 +40,7 @@ type operand struct {
 func (p *passage) operands(ts tokens) []operand {
 	list := make([]operand, 0, len(ts)/2+1)
 	var link role
+	listing := false // an opener has come, so courses side by side are the items of its list
 	for at := 0; at < len(ts); {
 		if ts[at].has(separator | stop) {
 			if link |= ts[at].is & separator; ts[at].has(stop) {
@@ -44,18 +50,29 @@ func (p *passage) operands(ts tokens) []operand {
 			continue
 		}
 		item := operand{link: link, start: ts[at].start, marked: ts[at].value == listMarker}
+		if at > 0 {
+			joiner := p.source(ts[at-1 : at])
+			item.adjacent, item.weight = link == 0 || link == semicolon && joiner == "\n", weightOf(joiner)
+		}
 		from := at
 		for ; ts.at(at, filler|opener); at++ {
 			if ts.opensAt(at) {
 				item.openers, item.opened, from = append(item.openers, ts[at]), true, at+1
+				item.headed, listing = item.headed || ts.headsList(at), true
 			}
 		}
-		for at = max(at, from); at < len(ts) && !ts.at(at, separator|stop) && (at == from || !ts.startsOperand(from, at)); {
+		for at = max(at, from); at < len(ts) && !ts.at(at, separator|stop) && (at == from || !ts.startsOperand(from, at, listing)); {
 			at++
 		}
 		item.words, item.end = ts[from:at:len(ts)], ts[at-1].end
 		if item.words.only(filler) && (len(list) == 0 || list[len(list)-1].kind != wording || link&semicolon != 0) {
 			continue
+		}
+		switch {
+		case item.link == 0 && item.headed, item.marked && !listing && len(list) > 0 && list[0].marked:
+			item.link |= semicolon
+		case item.link == 0 && listing && !item.opened && item.words.at(0, course):
+			item.link = comma
 		}
 		if item.link == 0 || item.link&(and|or) == and|or {
 			item.link = item.link&^(and|or) | max(item.link&or, and)
@@ -77,14 +94,32 @@ func (p *passage) operands(ts tokens) []operand {
 	return slices.DeleteFunc(list, func(item operand) bool { return item.rule == nil })
 }
 
+func weightOf(joiner string) int8 {
+	switch {
+	case len(joiner) == 1:
+		return -1
+	case isUpper(joiner):
+		return 1
+	}
+	return 0
+}
+
 // opensAt reports whether a word such as "either" has courses to work on.
 func (ts tokens) opensAt(i int) bool {
 	return ts.at(i, opener) && ts.checkableAt(ts.skip(i+1, filler|choose)) ||
 		ts.at(i, including) && ts.at(i-1, quantity|comma) && ts[i:ts.until(i, separator)].holds(course)
 }
 
+// headsList reports whether the token is an opener such as "one of:" or "all of the following:".
+func (ts tokens) headsList(i int) bool {
+	return ts.at(i, choose|all) && (strings.ContainsAny(ts[i].value, ":\n") || ts.at(i, filler) && ts[i:ts.skip(i+1, filler)].says(":"))
+}
+
 // startsOperand reports whether a new operand begins with no joiner, as at "including" or in "majors with A".
-func (ts tokens) startsOperand(from, at int) bool {
+func (ts tokens) startsOperand(from, at int, listing bool) bool {
+	if listing && ts.at(from, course) && ts.at(at, course) && ts[from:at].only(course|bracket) || ts[at].value == listMarker && ts.at(at-1, course) {
+		return true
+	}
 	if ts.at(at, with) && ts.checkableAt(ts.skip(at, filler|choose)) {
 		return ts[from:at].has(recognised|course|quantity) && !ts[from:at].has(negation)
 	}
@@ -130,7 +165,7 @@ func (p *passage) classify(item *operand) {
 func (p *passage) bracketed(t *token, oneOf bool) *rule.Rule {
 	inner := t.inner
 	plain := inner.only(course|comma|or) && inner.has(comma) && inner.at(len(inner)-2, or) && inner.index(or) == len(inner)-2
-	if plain && p.text[t.start] == '(' || oneOf && inner.only(course|comma|or) {
+	if plain && p.text[t.start] == '(' || oneOf && inner.only(course|comma|or|equivalent) {
 		inner = slices.Insert(inner, inner.skip(0, or), token{is: either | filler, start: t.start, end: t.start})
 	}
 	return p.expression(inner)

@@ -98,6 +98,8 @@ func TestOtherCells(t *testing.T) {
 		Maps. Same as ART 300. Prereq: 101 or 102. Corequisite: ART 110.                => GEO 101 or GEO 102 <co ART 110> <same ART 300>
 		Maps. Credit is not given for both GEO 300 and GEO 301.                         => <anti GEO 301>
 		Identical to GEO 301 except for the essay.                                      => ?
+		Maps. (Prerequisites: GEO 101 or 102.) Lecture 3 (Fall).                        => GEO 101 or GEO 102
+		Maps [Prereq: GEO 101] (Cross-listed as ART 300)                                => GEO 101 <same ART 300>
 		Maps. Students must have completed GEO 101.                                     => GEO 101`)
 }
 
@@ -122,6 +124,26 @@ func TestOtherKindsOfCode(t *testing.T) {
 	check(t, readerOf("Geo 1 abc; Geo 12; Geo 101 ab; Ma 2"), prose.Prerequisites, `
 		Geo 1 b, Art/Ma 2, and Geo101a.  => Geo 1 abc and Ma 2 and Geo 101 ab
 		two lower-division Geo courses   => 2 courses from (GEO 1..99)`)
+	check(t, readerOf("27-101; 27-102; 41-200"), prose.Prerequisites, `
+		27-101, 27-999, or 99-100     => 27-101 or 27-999 or 99-100
+		41-200 and 60-120 credits     => 41-200 and 60 credits`)
+	check(t, readerOf("07:460:101; 07:460:102"), prose.Prerequisites, `07:460:101, 102; 09:100:200 => 07:460:101 and 07:460:102 and 09:100:200`)
+	check(t, readerOf("GEO SCI 1101; ART-UA 20; GEO W1001; GEO W1002"), prose.Prerequisites, `
+		GEO SCI 1101, CIVIL ENG 1100; ART-SH 120.  => GEO SCI 1101 and CIVIL ENG 1100 and ART-SH 120
+		ART-UA 0020; GEO W1001 or W1002            => ART-UA 20 and (GEO W1001 or GEO W1002)`)
+	check(t, readerOf("GEO 2A; GEO 2B; GEO 2C"), prose.Prerequisites, `
+		GEO 2A-C            => GEO 2A and GEO 2B and GEO 2C
+		GEO 2A-2B           => GEO 2A and GEO 2B
+		GEO 2AB             => GEO 2A and GEO 2B
+		GEO 2A, B, or C     => GEO 2A or GEO 2B or GEO 2C`)
+}
+
+func TestCoursesThatExcludeEachOtherAreAChoice(t *testing.T) {
+	reader := prose.NewReader([]catalog.Course{{Code: "GEO 101", Antirequisites: []string{"GEO 102"}}, {Code: "GEO 102"}, {Code: "GEO 103"}})
+	check(t, reader, prose.Prerequisites, `
+		GEO 101, 102 or 103             => GEO 101 or GEO 102 or GEO 103
+		GEO 102, GEO 101, or consent    => GEO 102 or GEO 101 or "permission"
+		GEO 101, 103 or 102             => GEO 101 and (GEO 103 or GEO 102) ?`)
 }
 
 func TestCanonicalTextComesBackAsItIs(t *testing.T) {

@@ -83,8 +83,8 @@ func (p *passage) gather(a *amount, ts tokens, from int) (end int) {
 		case t.has(orAbove):
 			a.levels = higherLevels(a.levels)
 		case t.has(levelWord) && len(a.levels) > 0:
-		case t.has(bracket) && len(t.inner) == 1 && t.inner[0].has(subject):
-			a.subjects = append(a.subjects, t.inner[0].value)
+		case t.has(bracket) && t.inner.at(0, subject) && t.inner.only(subject|or|comma):
+			p.gather(a, t.inner, 0)
 		case t.has(or|slash|comma|and) && i == end && ts.continuesPool(i):
 			continue
 		case t.has(filler) && !t.has(with|label|must|may|opener) && (!t.has(article) || t.value == "any"):

@@ -65,7 +65,7 @@ func (p *passage) statesRequisite(ts tokens) bool {
 	case ts.holds(course) && ts.has(must|prerequisite) && ts.only(filler|separator|course|quantity|grade|timing|bracket|opener|consent|authority|equivalent):
 		return !ts.says("for", "to")
 	}
-	return p.started && (ts.has(consent|standing|restricted|grade|timing) || ts.holds(course|recognised) && unknownWords(ts) < 3)
+	return p.started && (ts.has(consent|standing|restricted|grade|timing) || ts.holds(course|recognised) && unknownWords(ts) < 3 && !ts.says("will"))
 }
 
 // list reads codes that need no grammar. What is no course becomes a condition that starts with the prefix.
@@ -100,9 +100,16 @@ func (p *passage) isOwn(leaf *rule.Rule) bool { return leaf.Code != "" && leaf.C
 
 // requisite reads a sentence that asks for something.
 func (p *passage) requisite(ts tokens, heading role, labelled bool) {
-	alternative := ts.at(ts.skip(0, colon|semicolon), or)
-	if ts = p.withoutAdvice(ts).trim(separator | colon); len(ts) == 0 ||
-		(ts.at(0, nothing) || isAside(ts)) && !ts.holds(course|recognised|quantity|quoted) {
+	if p.read > 0 && ts[:min(len(ts), 1)].says("followed by") {
+		return
+	}
+	alternative := ts[:ts.skip(0, colon|semicolon|or)].has(or)
+	if ts = p.withoutAdvice(ts).trim(separator | colon); p.asksNothing(ts) {
+		return
+	}
+	if last := ts.since(len(ts), semicolon); last > 0 && !alternative && softens(ts[last:]) {
+		p.requisite(ts[:last-1:last-1], heading, labelled)
+		p.requisite(ts[last:], heading, false)
 		return
 	}
 	target := &p.before
@@ -115,16 +122,15 @@ func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 	leaves := ts.leaves()
 	var asked *rule.Rule
 	switch {
-	case len(*target) > 0 && len(leaves) == 0 && ts.has(may) && ts.has(enrol) && ts.has(consent) && !ts.has(must|negation) && !ts.says("only"):
-		// "Others may enroll by permission" softens the sentence before it.
+	case len(*target) > 0 && softens(ts):
 		last := &(*target)[len(*target)-1]
-		*last = rule.Any(*last, p.condition(ts[ts.index(consent):]))
+		*last = rule.Any(*last, p.condition(ts[ts.skipBack(ts.index(consent), authority):]))
 		return
 	case ts.has(substitute) && ts.holds(course) && p.substitution(ts):
 		return
-	case ts.has(loosening) && len(*target) > 0 && !labelled && !ts.has(negation):
+	case ts.has(loosening) && len(*target) > 0 && (!labelled || ts.at(ts.skip(0, filler), loosening)) && !ts.has(negation):
 		asked, leaves, alternative = rule.Condition(p.source(ts)), nil, true
-	case p.read > 0 && !labelled && len(leaves) == 0 && ts.at(0, pointer):
+	case p.read > 0 && !labelled && ts.at(0, pointer) && !ts.has(must):
 		return
 	case len(leaves) > 0 && !labelled && !alternative && p.read > 0 && p.isCommentary(ts):
 		asked, leaves = rule.Condition(p.source(ts)), nil
@@ -141,6 +147,30 @@ func (p *passage) requisite(ts tokens, heading role, labelled bool) {
 	}
 }
 
+// softens reports whether a clause, such as "others may enroll by permission", opens another way past the one before it.
+func softens(ts tokens) bool {
+	return ts.has(consent) && (ts.has(may) && ts.has(enrol) || ts[:min(2, len(ts))].says("other", "others")) &&
+		!ts.holds(course|quantity) && !ts.has(must) && !ts.says("only", "not", "no", "cannot", "without")
+}
+
+// asksNothing reports whether a sentence only describes its course: its old code, its own credits or its seats.
+func (p *passage) asksNothing(ts tokens) bool {
+	switch {
+	case len(ts) == 0, ts.at(0, formerly) && ts.only(formerly|course|filler|separator):
+		return true
+	case p.read > 0 && ts[:1].says("previously") && ts[1:].only(course|separator), ts.at(0, nothing) && ts[1:].only(bracket) && ts.holds(advice):
+		return true
+	case len(ts) == 1 && ts[0].has(bracket):
+		return ts[0].inner.at(0, formerly)
+	case len(ts) == 1 && ts[0].has(quantity) && isTotal(ts[0].rule) && p.read > 0:
+		row := p.find(p.own)
+		return row != nil && row.credits == ts[0].rule.Credits
+	case ts.at(0, restricted) && ts.at(1, number) && ts[2:].only(filler):
+		return true
+	}
+	return (ts.at(0, nothing) || isAside(ts)) && !ts.holds(course|recognised|quantity|quoted)
+}
+
 // isAside reports whether a sentence speaks only of fees, grading, repeats or terms.
 func isAside(ts tokens) bool {
 	return ts.has(aside) && (!ts.has(must) || ts.says("fee", "fees") && !ts.has(and|semicolon))
@@ -150,12 +180,14 @@ func isAside(ts tokens) bool {
 func (p *passage) isCommentary(ts tokens) bool {
 	unknown, named := unknownWords(ts), ts.index(course)
 	switch {
-	case unknown > 2 || ts.has(negation|substitute|earlierOnly):
+	case unknown > 2 || ts.has(negation|substitute|earlierOnly) || ts.at(0, mention) && !ts.has(must):
 		return true
 	case !ts.holds(course):
 		return false
 	case ts.has(may) && !ts.has(timing), ts.at(ts.skip(0, filler), including):
 		return true
+	case named > 0 && !ts.has(must|recognised&^equivalent|quantity) && (ts.at(0, equivalent) || unknownWords(ts[ts.since(named, separator):named]) > 0):
+		return true // "Overlaid with A"
 	case named > 0 && ts[ts.since(named, thisCourse):named].has(enrol) && ts[:named].has(thisCourse):
 		return true // "This course is needed to register in A"
 	}

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"termwise/internal/catalog/rule"
 )
@@ -43,9 +44,12 @@ func implies(a, b *rule.Rule) bool {
 	case a.Kind != b.Kind || a.Concurrent && !b.Concurrent:
 		return false
 	case a.Kind == rule.KindCourse:
-		return a.Code == b.Code && (b.MinGrade == "" || a.MinGrade == b.MinGrade)
+		return a.Code == b.Code && (b.MinGrade == "" || a.MinGrade == b.MinGrade || isTransferGrade(a.MinGrade))
 	case a.Kind == rule.KindCondition:
 		return a.Text == b.Text
 	}
 	return isTotal(a) && isTotal(b) && a.Credits >= b.Credits
 }
+
+// isTransferGrade tells the "TC" of "A (min C) or A (min TC)". Being on no scale, it would let any grade pass.
+func isTransferGrade(grade string) bool { return strings.HasPrefix(grade, "T") }

@@ -15,6 +15,11 @@ func (l *lexer) title(at int, code string) int {
 	for l.says(from, "-", "–", "—", ":", "titled") {
 		from++
 	}
+	if row := l.find(code); row != nil && quoteMarks[l.atom(from).text] != "" {
+		if end := l.spells(from+1, row.title); end > from+1 && l.says(end, quoteMarks[l.atom(from).text]) {
+			return end + 1
+		}
+	}
 	if l.atom(from).shape != letters {
 		return at
 	}
@@ -57,7 +62,7 @@ func (l *lexer) startsPhrase(at int) bool {
 	ahead := *l
 	ahead.out = slices.Clip(l.out[len(l.out)-1:])
 	found, length := lookUp(l.atoms[at:])
-	return l.says(at, "GPA", "WAM", "CGPA", "Instructor", "Department", "Students") || ahead.grade(at) > at || ahead.course(at, found, length) > at
+	return ahead.itemMark(at) > at || l.says(at, "Complete", "Completed", "Earned", "Note", "Notes", "GPA", "WAM", "CGPA", "Instructor", "Department", "Students") || ahead.grade(at) > at || ahead.course(at, found, length) > at
 }
 
 // spells is where the title ends if the text spells it out from here, and here if it does not.
@@ -80,13 +85,18 @@ func (l *lexer) spells(at int, title string) int {
 func (p *passage) passOver(code, words string, endsAsDemand bool) bool {
 	row := p.find(code)
 	switch {
-	case row != nil && resembles(words, row.title):
+	case p.resemblesTitle(code, words):
 	case endsAsDemand:
 		return false
 	case row != nil && row.title != "":
 		p.doubt("%s was read as another title of %s, which asks for nothing more.", quote(words), row.code)
 	}
 	return true
+}
+
+func (r *Reader) resemblesTitle(code, words string) bool {
+	row := r.find(code)
+	return row != nil && resembles(words, row.title)
 }
 
 // resembles reports whether two titles have a word that begins alike.

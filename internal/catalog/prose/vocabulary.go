@@ -49,6 +49,7 @@ const (
 	loosening
 	aside
 	pointer
+	hint // marks a clause as a word to the wise, and no demand
 
 	// Words of quantities.
 	number
@@ -111,20 +112,26 @@ var phrases = []struct {
 		"prior study|entry requirements|enrollment requirements|enrolment requirements|requirements|prereq courses|" +
 		"required preparation|before taking this module you must|préalable|préalables"},
 	{corequisite | concurrent, "coreq|creq|co req|required coreq|enforced coreq|enforced concurrent at enrollment|" +
-		"while taking this module you must|concomitant"},
+		"while taking this module you must|must also take|must also be taking|concomitant|concomitants"},
 	{corequisite | concurrent | prior, "prereq or coreq|coreq or prereq|pre or coreq|pre - or coreq|pre or co req|pre - or co req|" +
 		"pre / coreq|pre / co req|pre - / co req|pre - / coreq|co / prereq|co or prereq|co - or prereq|co - or pre req|" +
 		"prereq or co req|pre req or co req|co req or pre req|prereq and / or coreq|prereq or concurrent|prereq or concur|pr or conc|p or c|" +
-		"before or while taking this module you must"},
-	{excluded, "excluded|exclusion|exclusions|antireq|anti req|incompatible|incompatible with|incompatibility|prohibition|prohibitions|" +
+		"before or while taking this module you must|concurrent prereq|concurrent pre req|pre / co|co / pre|prereq / concurrent|concurrent or prereq"},
+	{excluded, "excluded|excl|excludes|exclusion|exclusions|antireq|anti req|incompatible|incompatible with|incompatibility|prohibition|prohibitions|" +
 		"prohibited|precludes|precludes additional credit for|preclusion|preclusions|mutually exclusive|mutually exclusive with|" +
 		"cannot be combined with|credit exclusion|credit exclusions|course credit exclusion|course credit exclusions|non allowed subjects|" +
 		"forbidden overlap|forbidden overlaps|credit restriction|credit restrictions|prohibited combinations|not with|" +
-		"in taking this module you cannot take|credit only granted for|granted for only|given for only|credit for only|credit will be granted for only|credit can be obtained for only|credit may be received for only|duplicates"},
+		"in taking this module you cannot take|credit only granted for|granted for only|given for only|credit for only|credit will be granted for only|credit can be obtained for only|credit may be received for only|duplicates|" +
+		"duplicate credit|no duplicate credit|credit conflict|credit conflicts|conflicts with|disallowed|barred combinations|excluded combinations|" +
+		"not completed nor concurrently enrolled in|not completed or concurrently enrolled in|must not also be taking|must not be taking"},
 	{crossListed, "same as|cross listed|cross listed as|cross listed with|crosslisted|crosslisted as|crosslisted with|cross listing|" +
-		"cross listings|also listed as|also offered as|identical to|identical with|offered jointly with|same course as"},
+		"co listed with|co listed as|colisted with|cross listings|also listed as|also offered as|identical to|identical with|offered jointly with|same course as"},
 	{advice, "recommended|recommend|recommends|recommendation|recommendations|suggested|advised|advisable|advisory|encouraged|helpful|" +
 		"useful|optional|urged|would help|desirable|desired|preferred|beneficial|an asset|a plus|may benefit|will benefit|assumed knowledge|not required|rec|" +
+		"but not required|but is not required|but are not required|but not necessary|but not mandatory|but not essential|a bonus|an advantage|advantageous|" +
+		"recommended preparation|recommended background|recommended courses|recommended knowledge|recommended prior study|" +
+		"suggested preparation|suggested background|postreq|post req|follow on modules|follow on courses|subsequent courses|" +
+		"it helps|continued in|offered with|stacked with|dual listed with|dual listed as|concurrently scheduled with|meets concurrently with|offered concurrently with|taught concurrently with|" +
 		"meets with|taught with|taught in conjunction with|offered in conjunction with"},
 
 	{either | filler, "either"},
@@ -138,9 +145,11 @@ var phrases = []struct {
 	{concurrent, "concurrent|concurrently|concurrency|simultaneous|simultaneously|at the same time|in the same term|in the same semester|" +
 		"in the same quarter|in parallel|during the same semester|during the same term|conc|concur|co enrollment|co enrolment|co registration|alongside|currently enrolled|current enrollment|" +
 		"current enrolment|current registration|in progress"},
+	{concurrent, "currently studying|currently taking|currently registered|coregistration"},
+	{concurrent | prior, "before or with|prior to or with|with or before|with or prior to"},
 	{concurrent | with, "to be taken with|accompanied by"},
 	{concurrent | with | must, "must be taken with|must be taken together with|must be taken in conjunction with"},
-	{prior | filler, "previous|previously|prior|prior to|before|credit|completion|completed|complete|passed|earlier|past"},
+	{prior | filler, "previous|previously|prior|prior to|before|credit|completion|completed|complete|passed|earlier|past|preceded|preceded by"},
 	{concurrent | prior, "concurrent registration is required ( or allowed )"},
 	{enrol, "enrollment|enrolment|enrolled|enroll|enrol|enrolling|registration|registered|register|regis|reg"},
 	{must | filler, "must|required|require|requires|mandatory|need|needs|needed|necessary|compulsory"},
@@ -149,17 +158,28 @@ var phrases = []struct {
 	{preposition | filler, "in|of|from|for|at|among|amongst"},
 	{substitute, "substitute|substituted|substitution|in lieu|in place|instead"},
 	{loosening | topic, "waived|waive|waiver|exceptions|exempt|exempted"},
-	{filler | earlierOnly, "may not be taken concurrently|cannot be taken concurrently|no concurrency"},
+	{filler | earlierOnly, "may not be taken concurrently|cannot be taken concurrently|no concurrency|concurrency not allowed|" +
+		"concurrent enrollment not permitted|concurrent enrollment not allowed|no concurrent enrollment"},
 	{negation, "may not be taken concurrently with|cannot be taken concurrently with"},
-	{aside, "fee|fees|be repeated|repeatable|offered in|offered every|offered fall|offered spring|offered annually|typically offered|" +
+	{hint, "intended for|intended primarily for|intended mainly for|intended as|designed for|designed primarily for|primarily for|mainly for|aimed at|" +
+		"geared toward|geared towards|meant for|suitable for|appropriate for|best suited|open to all|open to any|open to everyone|open to anyone|" +
+		"should be comfortable|should feel comfortable|should be familiar|should be able|should be prepared|should be aware|should know|should expect|" +
+		"should have some|should have a basic|should have a working|should have a good|should have a strong|should have basic|should have experience|" +
+		"should have knowledge|should have familiarity|should contact|should consult|should speak|should talk|should check|please contact|please consult|" +
+		"preferably|ideally|majors should|priority is|priority given|priority for|priority to|priority will|have priority|" +
+		"preference is|preference given|preference for|preference to|preference will|have preference|welcome|satisfies|fulfills|fulfils|be repeated|repeatable|" +
+		"hours of lecture|hours lecture|lecture hours|lab hours|laboratory hours|contact hours|" +
+		"no prior|no previous|no knowledge|no experience|no background|no special|no programming|no formal"},
+	{hint | filler, "assumed|assumes|presumed|presumes|expected"},
+	{aside, "fee|fees|offered :|offered in|offered every|offered fall|offered spring|offered annually|typically offered|" +
 		"pass / fail|graded|grading|attributes"},
 	{pointer, "see|please see|please refer|refer to|for more information|for details|please visit"},
-	{formerly, "formerly|previously numbered|previously offered as|formerly known as|was"},
+	{formerly, "formerly|formerly offered as|formerly numbered|formerly listed as|previously numbered|previously offered as|formerly known as|was"},
 
 	{article | filler, "a|an|any|another"},
 	{unit, "credits|credit|units|unit|uoc|uocs|cr|crs|hours|hour|hrs|credit hours|credit hour|semester hours|quarter hours|semester credits|" +
 		"semester units|quarter units|units of credit|unit of credits|units of credits|unit of credit|credit points|points|cp|ects|" +
-		"ects credits|credit units|semester credit hours|sch|fce|fces"},
+		"ects credits|credit units|semester credit hours|sch|fce|fces|s . h|s . h .|sem cr|sem hrs|sem hours|cr hrs|cr hr|credit hrs|mcs|modular credits|cps|pts"},
 	{courseWord | filler, "course|courses|class|classes|module|modules|subject|subjects|paper|papers|elective|electives"},
 	{levelWord, "level|levels|division|lv|lvl|stage|series"},
 	{level | topic, "lower division|lower level|lower div|upper division|upper level|upper div"},
@@ -167,9 +187,10 @@ var phrases = []struct {
 	{atMost, "at most|no more than|not more than|up to|maximum of|a maximum of|max of|maximum|less than|fewer than|within|under|in excess of|last|final|remaining"},
 
 	{consent, "consent|permission|approval|perm|authorization|authorisation|approved by|signature"},
+	{consent | authority, "poi|coi"},
 	{authority, "instructor|instructors|instr|inst|professor|lecturer|teacher|course instructor|" +
 		"department|departmental|dept|dept .|the department"},
-	{equivalent, "equivalent|equivalents|equivalent course|equivalent courses|equiv|equivalency|equivalence"},
+	{equivalent, "equivalent|equivalents|equivalent course|equivalent courses|equiv|equivalency|equivalence|similar course|comparable course"},
 	{standing, "sophomore|sophomores|soph|junior|juniors|jr|senior|seniors|sr|graduate|graduates|grad|postgraduate|" +
 		"second year|third year|fourth year|2 nd year|3 rd year|4 th year"},
 	{restricted, "restricted to|limited to|open to|open only to|only open to|reserved for|only for|available to|available only to|" +
@@ -181,9 +202,10 @@ var phrases = []struct {
 		"undergraduate|undergraduates|undergrad|undergrads|doctoral|phd|ph . d|ph . d .|masters|master|bachelor|mba|diploma|certificate|cohort|" +
 		"high school|secondary school|gcse|hsc|vce|atar|sat|act|toefl|ielts|aleks|experience|knowledge|familiarity|" +
 		"proficiency|fluency|background|ability|maturity|satisfaction|requirement|criminal record|record check|override|vary|varies|candidacy|" +
-		"students only|tba|tbd"},
+		"arrangement|others|students only|tba|tbd"},
 	{mention | topic, "eligible for|eligibility for|ready for|readiness for|placement in|placement into|placed into|place into|" +
 		"leads to|precede|precedes|replaces|overlap|overlaps|overlap with|overlaps with"},
+	{mention, "note|notes"},
 	{negation, "not|no|closed to|cannot|never|without|ineligible|neither|nor|unless|until|can ' t|non"},
 	{afterwards, "after|if|who have|who has|already|with credit|having|once|subsequent to|have received|have taken|have completed|has been"},
 	{filler, "who have|who has|having|has been|with credit"},
@@ -196,12 +218,14 @@ var phrases = []struct {
 		"student|students|applicants|candidates|you|they|should|will|successful|successfully|satisfactory|satisfactorily|completing|" +
 		"taken|take|taking|pass|passing|passing grade|earned|obtained|achieved|received|receive|receiving|obtain|earn|given|granted|awarded|them|at least|minimum|min|min .|total|overall|additional|" +
 		"further|other|more|course work|coursework|work|study|only|normally|strongly|highly|in order|select|choose|selected|chosen|list|listed|" +
-		"undergraduate level|graduate level|undergraduate semester level|graduate semester level|undergraduate quarter level|graduate quarter level|course or test|*|†|>|≥|'|’|#"},
+		"however|although|please|former|fulfill|fulfil|following requirements|for level ug|for level gr|if undertaking an undergraduate degree|" +
+		"undergraduate level|graduate level|undergraduate semester level|graduate semester level|undergraduate quarter level|graduate quarter level|course or test|*|†|‡|¹|²|³|>|≥|'|’|#"},
 }
 
 // initials are labels only where they open a sentence and a colon follows.
 var initials = map[string]role{
-	"P": prerequisite, "PR": prerequisite, "C": corequisite, "CR": corequisite, "CO": corequisite, "R": advice,
+	"P": prerequisite, "PR": prerequisite, "C": corequisite, "CR": corequisite, "CO": corequisite, "Co": corequisite,
+	"R": advice, "RP": advice, "X": excluded, "N": excluded,
 }
 
 var numberWords = map[string]string{
@@ -220,7 +244,8 @@ var disciplines = map[string]string{
 	"literature": "LIT", "math": "MATH MAT MTH", "maths": "MATH MAT MTH", "mathematics": "MATH MAT MTH MA",
 	"philosophy": "PHIL PHI PHL", "physics": "PHYS PHY", "political science": "POLS POLI POL PSCI PS",
 	"political sciences": "POLS POLI POL PSCI PS",
-	"psychology":         "PSYC PSY PSYCH", "sociology": "SOC SOCI SOCY", "spanish": "SPAN SPA", "statistics": "STAT STA STATS",
+	"psych":              "PSYC PSY PSYCH", "stats": "STAT STA STATS", "bio": "BIOL BIO BISC",
+	"psychology": "PSYC PSY PSYCH", "sociology": "SOC SOCI SOCY", "spanish": "SPAN SPA", "statistics": "STAT STA STATS",
 }
 
 // entry is a node of the vocabulary's tree of words.
@@ -271,6 +296,7 @@ var stems = []struct {
 }{
 	{"prereq", []string{"prereq", "prerq", "preq", "pereq", "prerre", "prerec"}},
 	{"coreq", []string{"coreq", "corereq", "correq"}},
+	{"postreq", []string{"postreq"}},
 	{"antireq", []string{"antireq"}},
 	{"req", []string{"requis", "requs", "reqs", "reqis"}},
 	{"recommended", []string{"reccom", "recomen"}},
