@@ -30,8 +30,8 @@ import (
 
 const (
 	rounds = 3
-	// copies of a graph go through one run of dot, so that the noise of its start-up counts for little.
-	copies = 10
+	// One run of dot gets copies of a graph with about so many nodes in all, so that the noise of its start-up counts for little.
+	nodesPerRun = 1200
 )
 
 type view struct {
@@ -44,17 +44,18 @@ func main() {
 	programs := flag.Int("programs", 2, "programs from each catalog")
 	pictures := flag.String("svg", "", "write each of our layouts into this directory")
 	flag.Parse()
-	_, startUp := runDot(&draw.Diagram{Nodes: []draw.Node{{Label: "loads the font"}}})
+	_, startUp := runDot(&draw.Diagram{Nodes: []draw.Node{{Label: "loads the font"}}}, 1)
 	fmt.Printf("dot starts in %v, which is taken off its times\n", startUp)
 	fmt.Printf("%-44s %5s %5s %9s %5s %8s %8s\n", "graph", "nodes", "edges", "crossings", "dot", "ms", "dot ms")
 	var ours, theirs, tangled int
 	var speedUps []float64
 	for _, path := range flag.Args() {
 		for _, v := range viewsOf(path, *subjects, *programs) {
-			var d *draw.Diagram
+			d := v.draw()
+			copies := 1 + nodesPerRun/max(len(d.Nodes), 1)
 			took := quickest(rounds*copies, func() { d = v.draw() })
-			drawn, dotTook := runDot(d)
-			dotTook = (dotTook - startUp) / copies
+			drawn, dotTook := runDot(d, copies)
+			dotTook = (dotTook - startUp) / time.Duration(copies)
 			mine, other := crossings(d.Edges), crossings(drawn)
 			if ours, theirs = ours+mine, theirs+other; 5*mine > 6*other {
 				tangled++
@@ -120,7 +121,7 @@ func quickest(runs int, work func()) time.Duration {
 }
 
 // runDot returns the edges as dot draws them, and its time for all the copies.
-func runDot(d *draw.Diagram) (edges []draw.Edge, took time.Duration) {
+func runDot(d *draw.Diagram, copies int) (edges []draw.Edge, took time.Duration) {
 	var input bytes.Buffer
 	must(d.WriteDOT(&input))
 	var plain []byte

@@ -16,7 +16,7 @@ type grid struct {
 type slot struct {
 	column    int
 	nodes     []int     // none in a lane
-	style     int       // of a lane's edges
+	style     int       // of a lane's edges, and their direction
 	beside    [2][]link // to the left, and to the right
 	height, y float64   // y is the middle
 }
@@ -102,7 +102,14 @@ func (g *grid) addWays(d *Diagram, leaving [][]int, slotOf []int) {
 		_, last := d.ends(&d.Edges[edge])
 		return slotOf[last]
 	}
-	unlike := func(e, f int) int { return cmp.Or(target(e)-target(f), d.Edges[e].style()-d.Edges[f].style()) }
+	style := func(edge int) int {
+		e := &d.Edges[edge]
+		if first, _ := d.ends(e); first != e.From {
+			return styles + e.style()
+		}
+		return e.style()
+	}
+	unlike := func(e, f int) int { return cmp.Or(target(e)-target(f), style(e)-style(f)) }
 	for from, source := range g.slots {
 		edges := leaving[source.nodes[0]]
 		for _, twin := range source.nodes[1:] {
@@ -114,7 +121,7 @@ func (g *grid) addWays(d *Diagram, leaving [][]int, slotOf []int) {
 			slots := append(make([]int, 0, g.slots[to].column-source.column+1), from)
 			for column := source.column + 1; column < g.slots[to].column; column++ {
 				slots = append(slots, len(g.slots))
-				g.slots = append(g.slots, slot{column: column, style: d.Edges[alike[0]].style()})
+				g.slots = append(g.slots, slot{column: column, style: style(alike[0])})
 			}
 			g.ways = append(g.ways, way{alike, append(slots, to)})
 		}
@@ -135,30 +142,36 @@ func (g *grid) link() {
 	}
 }
 
-// bundle lets edges from one node share their lanes for as long as they lie side by side, which adds no crossing.
+// bundle lets edges share their lanes for as long as they lie side by side, which adds no crossing: first those
+// from one node, and then those to one node. Edges never part after they have met, so each way can be followed.
 func (g *grid) bundle() {
-	into := make([]int, len(g.slots))
-	for c, column := range g.columns {
-		kept := column[:0]
-		for _, s := range column {
-			into[s] = s
-			if len(kept) > 0 {
-				above, here := &g.slots[kept[len(kept)-1]], &g.slots[s]
-				if above.lane() && here.lane() && above.style == here.style && into[above.beside[left][0].slot] == into[here.beside[left][0].slot] {
-					into[s] = kept[len(kept)-1]
-					continue
+	into, forks := make([]int, len(g.slots)), make([]bool, len(g.slots))
+	for side := range 2 {
+		for c, column := range g.away(side) {
+			kept := column[:0]
+			for _, s := range column {
+				into[s] = s
+				if here := &g.slots[s]; here.lane() {
+					next := here.beside[side][0].slot
+					forks[s] = forks[next] || slices.ContainsFunc(here.beside[side], func(l link) bool { return l.slot != next })
+					if above := len(kept) - 1; above >= 0 && !forks[s] && !forks[kept[above]] {
+						if other := &g.slots[kept[above]]; other.lane() && other.style == here.style && into[other.beside[side][0].slot] == into[next] {
+							into[s] = kept[above]
+							continue
+						}
+					}
 				}
+				kept = append(kept, s)
 			}
-			kept = append(kept, s)
+			g.columns[c] = kept
 		}
-		g.columns[c] = kept
-	}
-	for _, w := range g.ways {
-		for at, s := range w.slots {
-			w.slots[at] = into[s]
+		for _, w := range g.ways {
+			for at, s := range w.slots {
+				w.slots[at] = into[s]
+			}
 		}
+		g.link()
 	}
-	g.link()
 }
 
 // apply gives each node its height, and each edge its height in each column that it touches.

@@ -91,7 +91,7 @@ func TestTheSearchKeepsCountOfItsCrossings(t *testing.T) {
 	}
 }
 
-func TestEdgesShareALaneOnlyWhereThatAddsNoCrossing(t *testing.T) {
+func TestEdgesShareALaneOnlyWhereThatAddsNoCrossingAndNoDoubt(t *testing.T) {
 	shared := 0
 	for seed := range uint64(50) {
 		g := randomGrid(rand.New(rand.NewPCG(seed, 2)), 20, 5, 40)
@@ -99,6 +99,16 @@ func TestEdgesShareALaneOnlyWhereThatAddsNoCrossing(t *testing.T) {
 		before := crossingsByPairs(g)
 		g.bundle()
 		require.LessOrEqual(t, crossingsByPairs(g), before, "seed %d", seed)
+		for _, w := range g.ways {
+			met := false
+			for _, s := range w.slots[1 : len(w.slots)-1] {
+				several := func(links []link) bool {
+					return slices.ContainsFunc(links, func(l link) bool { return l.slot != links[0].slot })
+				}
+				met = met || several(g.slots[s].beside[left])
+				require.False(t, met && several(g.slots[s].beside[right]), "seed %d", seed)
+			}
+		}
 		shared += len(g.slots) - len(slices.Concat(g.columns...))
 	}
 	require.Positive(t, shared)

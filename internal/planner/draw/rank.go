@@ -22,8 +22,7 @@ func (d *Diagram) rank(place []int) {
 	}
 }
 
-// places puts all nodes in one order that every edge follows, but for the way back in a loop,
-// which is an edge from a later layer or a corequisite, where there is one.
+// places puts all nodes in one order that every edge follows, but for the way back in a loop.
 func (d *Diagram) places(report *planner.CheckReport) []int {
 	loop, inputs := d.graph(everyEdge).Components(), d.inputs()
 	layer, order := make([]uint, len(d.Nodes)), make([]int, len(d.Nodes))
@@ -41,7 +40,9 @@ func (d *Diagram) places(report *planner.CheckReport) []int {
 		}
 		seen[v] = true
 		for _, edge := range inputs[v] {
-			if e := &d.Edges[edge]; d.Nodes[e.From].Joint() || layer[e.From] <= latest && (!e.InCycle || !e.Corequisite) {
+			e := &d.Edges[edge]
+			// Within a layer, the way back is a choice that is not needed, or the corequisite of a cycle.
+			if d.Nodes[e.From].Joint() || layer[e.From] < latest || layer[e.From] == latest && e.Corequisite != e.InCycle {
 				visit(e.From, latest)
 			}
 		}
