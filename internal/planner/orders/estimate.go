@@ -25,6 +25,7 @@ const (
 type estimator struct {
 	*walk
 	layer []int
+	below []int // each step's descendants in the forest of [estimator.bounds]
 }
 
 // newEstimator favours a step by how many lie beyond it, which on a forest makes every draw exact.
@@ -51,13 +52,19 @@ func newEstimator(r *Rules) estimator {
 	for step, surely := range plain.DescendantCounts() {
 		weight[step] = int64(4*(1+surely) + beyond[step] - surely)
 	}
-	return estimator{newWalk(r, weight), graph.Layers().Of}
+	return estimator{newWalk(r, weight), graph.Layers().Of, make([]int, r.steps)}
 }
 
 // estimate samples one independent part for about this much work.
 func (e estimator) estimate(part []int, work int, random *rand.Rand) guess {
-	var draws []float64
-	for end := e.work + work; e.work < end || len(draws) < fewestDraws; {
+	start := e.work
+	_, first := e.wander(part, random)
+	affordable := work / (e.work - start)
+	if affordable < trustedDraws {
+		affordable = fewestDraws // more would not narrow the interval
+	}
+	draws := []float64{first}
+	for len(draws) < affordable {
 		_, rarity := e.wander(part, random)
 		draws = append(draws, rarity)
 	}
@@ -81,7 +88,7 @@ func (e estimator) estimate(part []int, work int, random *rand.Rand) guess {
 // leaves a forest, which allows more, and whose orders the hook-length formula counts.
 func (e estimator) bounds(part []int) (low, high float64) {
 	deepestFirst := slices.SortedFunc(slices.Values(part), func(a, b int) int { return e.layer[b] - e.layer[a] })
-	below, inLayer := map[int]int{}, 0
+	below, inLayer := e.below, 0
 	for i, step := range deepestFirst {
 		if inLayer++; i > 0 && e.layer[step] != e.layer[deepestFirst[i-1]] {
 			inLayer = 1
@@ -94,7 +101,9 @@ func (e estimator) bounds(part []int) (low, high float64) {
 				parent = in.node
 			}
 		}
-		below[parent] += below[step] + 1
+		if parent >= 0 {
+			below[parent] += below[step] + 1
+		}
 	}
 	return low, high
 }

@@ -56,7 +56,6 @@ func (r *Rules) twins() []int {
 // split divides the steps not yet taken into parts that wait for nothing in each other.
 func (c *counter) split(steps []int) [][]int {
 	c.visit++
-	c.work += len(steps)
 	for _, step := range steps {
 		c.leader[step], c.slot[step] = step, 0
 	}
@@ -166,6 +165,7 @@ func (c *counter) count(part []int) *big.Int {
 	}
 	key, total := string(c.key), new(big.Int)
 	moves, _ := c.moves(part)
+	c.work += len(moves) * len(part) // each move splits the part: paying first ends a hopeless count at once
 	for _, m := range moves {
 		ways := c.countAfter(m, part)
 		if ways == nil {

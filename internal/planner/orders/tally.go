@@ -44,19 +44,22 @@ func (r *Rules) tally(exactWork, estimateWork int) *Tally {
 		}
 	}
 	known, _ := t.counter.shuffles(parts, counts)
-	if len(t.toSample) == 0 {
-		t.Count = new(big.Int).Set(known)
-		t.Exact, t.Low, t.High = true, t.Count, t.Count
-		return t
-	}
-	t.estimator = newEstimator(r)
-	random, power := rand.New(rand.NewPCG(1, 1)), logOf(known)
+	power := logOf(known)
 	whole := guess{power, power, power}
+	if len(t.toSample) > 0 {
+		t.estimator = newEstimator(r)
+	}
+	random := rand.New(rand.NewPCG(1, 1))
 	for _, part := range t.toSample {
 		g := t.estimator.estimate(part, estimateWork*len(part)/sampledSteps, random)
 		whole = guess{whole.count + g.count, whole.low + g.low, whole.high + g.high}
 	}
-	t.Count, t.Low, t.High = fromLog(whole.count, math.Round), fromLog(whole.low, math.Floor), fromLog(whole.high, math.Ceil)
+	if t.Exact = whole.high == power; t.Exact { // a part that is too long to count may still be a mere chain
+		t.Count = new(big.Int).Set(known)
+		t.Low, t.High = t.Count, t.Count
+	} else {
+		t.Count, t.Low, t.High = fromLog(whole.count, math.Round), fromLog(whole.low, math.Floor), fromLog(whole.high, math.Ceil)
+	}
 	return t
 }
 
