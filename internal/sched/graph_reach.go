@@ -48,18 +48,34 @@ func (g *Graph) DescendantCounts() []int {
 			firstFork = min(firstFork, v)
 		}
 	}
-	reach := make([]int, c.len()) // its own nodes included
-	for first, end := firstColumn[firstFork], firstFork; first < firstColumn[c.len()]; first += chunkSize {
-		for int(end) < c.len() && firstColumn[end] < first+chunkSize {
-			end++
+	pastReach := slices.Clone(firstColumn[1:]) // the column after the last that each reaches
+	for v := int32(c.len()) - 1; v >= firstFork; v-- {
+		for _, w := range c.of(v) {
+			pastReach[v] = max(pastReach[v], pastReach[w])
 		}
-		for v := end - 1; v >= firstFork; v-- {
+	}
+	reach := make([]int, c.len()) // its own nodes included
+	var open []int32              // those that may reach into the current chunk
+	for first, end := firstColumn[firstFork], firstFork; first < firstColumn[c.len()]; first += chunkSize {
+		for ; int(end) < c.len() && firstColumn[end] < first+chunkSize; end++ {
+			open = append(open, end)
+		}
+		for _, v := range slices.Backward(open) {
 			row := c.gather(v, end)
 			for col := max(firstColumn[v], first); col < min(firstColumn[v+1], first+chunkSize); col++ {
 				row.add(col - first)
 			}
 			reach[v] += row.count()
 		}
+		kept := open[:0]
+		for _, v := range open {
+			if pastReach[v] > first+chunkSize {
+				kept = append(kept, v)
+			} else {
+				c.rows[v] = chunk{}
+			}
+		}
+		open = kept
 	}
 	for v := firstFork - 1; v >= 0; v-- {
 		reach[v] = int(firstColumn[v+1] - firstColumn[v])

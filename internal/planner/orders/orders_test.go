@@ -116,3 +116,14 @@ func TestNoStepsHaveOneOrder(t *testing.T) {
 	assert.Equal(t, big.NewInt(1), tally.Count)
 	assert.Empty(t, tally.Random(rand.New(rand.NewPCG(0, 0))))
 }
+
+func TestAChainTooLongToCountHasExactlyOneOrder(t *testing.T) {
+	r := NewRules(50)
+	for step := 1; step < r.steps; step++ {
+		r.Require(step, []int{step - 1})
+	}
+	tally := r.tally(0, 0)
+	assert.True(t, tally.Exact)
+	assert.Equal(t, big.NewInt(1), tally.Count)
+	assert.Equal(t, r.everyStep(), tally.Random(rand.New(rand.NewPCG(0, 0))))
+}
