@@ -178,7 +178,7 @@ func (p boardPage) tight(card courseCard) bool {
 	return p.Slack != nil && p.Slack[card.Entry] == 0 && !card.Pinned && !card.Free && card.Last < len(p.Layout.Loads)-1
 }
 
-func (p boardPage) slackWords(card courseCard) string {
+func (p boardPage) slackWords(card *openCard) string {
 	switch {
 	case p.Slack == nil || card.Free:
 		return ""
@@ -186,9 +186,19 @@ func (p boardPage) slackWords(card courseCard) string {
 		return "It is pinned, so planning and repairs leave it in this term."
 	case p.Slack[card.Entry] == 0:
 		return "It has no slack: any later, and you finish later."
+	case card.PutOff == nil:
+		return "Nothing that relies on it keeps it here, but we found no room for it in a later term."
 	}
-	slack := p.Slack[card.Entry]
-	return "It has " + counted(slack, "term") + " of slack: given room, it could wait until " + p.Layout.Case.TermName(card.Term+slack) + "."
+	until := card.PutOff[0].Term
+	words := "It has " + counted(until-card.Term, "term") + " of slack: it could wait until " + p.Layout.Case.TermName(until)
+	var others []string
+	for _, move := range card.PutOff[1:] {
+		others = append(others, p.Layout.Takings[move.Entry].Name())
+	}
+	if len(others) > 0 {
+		words += ", with " + plan.List(others, "and") + " moved too"
+	}
+	return words + "."
 }
 
 // obstacle says what stands in the way of adding a course to a term, if anything.
@@ -223,6 +233,11 @@ func (p boardPage) hasOwnCap(term termColumn) bool {
 func (p boardPage) isExtra(term termColumn) bool {
 	calendar := p.Layout.Case.Calendar
 	return term.Index > 0 && !slices.Contains(calendar.Seasons, calendar.Term(term.Index).Season)
+}
+
+// isCurrent reports whether no course of the plan ends before a term.
+func (p boardPage) isCurrent(term termColumn) bool {
+	return term.Index == 0 || term.Index < len(p.Layout.Loads) && !slices.ContainsFunc(p.Layout.Takings, func(t plan.Taking) bool { return t.Last < term.Index })
 }
 
 func (p boardPage) hasGoal() bool { return p.Sheet.goalWords() != "" }

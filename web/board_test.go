@@ -169,6 +169,11 @@ func TestAStaleTabChangesNothing(t *testing.T) {
 	assertSays(t, w.Post(scenario+"/take", "apply", ""), http.StatusConflict, "another tab")
 	assertSays(t, w.Post(w.path+"/request", "revision", "1", "goal", "ART 101"), http.StatusConflict, "another tab")
 	w.assertTerms("GEO 101|GEO 201|GEO 301")
+
+	w.move(2, 4)
+	assertSays(t, w.Post(w.path+"/edit", "undo", "", "revision", "1"), http.StatusConflict, "(“Remove ART 101 from Fall 2030”, then “Move GEO 301 to Fall 2032”)")
+	w.do("undo", "")
+	assertSays(t, w.Post(w.path+"/edit", "undo", "", "revision", "3"), http.StatusConflict, "(undo “Move GEO 301 to Fall 2032”)")
 }
 
 func TestStepsThatMakeNoSenseAreRefused(t *testing.T) {
@@ -205,7 +210,7 @@ func TestAddingATermKeepsEveryDate(t *testing.T) {
 
 	assertSays(t, w.do("cap_term", "1", "credits", "0"), http.StatusOK, "which is a term off")
 	assertSays(t, w.do("reset_term", "1"), http.StatusOK, "Valid")
-	assertSays(t, w.do("finish_term", ""), http.StatusOK, "Finish in Fall 2031", "Valid")
+	assertSays(t, w.do("finish_term", "0"), http.StatusOK, "Finish in Fall 2031", "Valid")
 	w.assertTerms("GEO 201|ART 101,GEO 301")
 	assert.Equal(t, []plan.Completed{{Code: "GEO 101", Term: "Fall 2030"}}, w.schedule().Request.Completed)
 }

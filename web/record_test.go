@@ -4,6 +4,7 @@ import (
 	"html"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -48,7 +49,7 @@ func TestATranscriptUpdatesAPlan(t *testing.T) {
 		preview := w.PostFiles(w.path+"/transcript", "file.csv", transcriptFile)
 		assertSays(t, preview, http.StatusOK, "What do these count as?", "Perhaps ART 101?", "OLD 1", "failed", "withdrawn")
 		assertSays(t, w.send(preview.Path, keepingAll("ARTT 101")...), refused, `did you mean "ART 101"?`)
-		assertSays(t, w.send(preview.Path, keepingAll("art101")...), http.StatusOK, "9 credits earned", "Not in the catalog")
+		assertSays(t, w.send(preview.Path, keepingAll("art101")...), http.StatusOK, "9 credits earned", "Credit only")
 
 		w.assertTerms("GEO 201|GEO 301")
 		assert.Equal(t, &plan.Request{Programs: []string{"Geology"}, Start: "Spring 2031", Completed: transcriptRecord}, w.schedule().Request)
@@ -72,8 +73,13 @@ func TestATranscriptFillsTheRequestFormAndLosesNothing(t *testing.T) {
 	form := w.Post(w.PostFiles(w.catalog+"/transcript", "carried", carried, "text", transcriptFile).Path, keepingAll("ART 101")...)
 	assertSays(t, form, http.StatusOK, "kept")
 	assert.Contains(t, form.Body, `value="Spring 2031" selected`)
-	w.path = w.Post(w.catalog+"/board", "completed", find(`id="completed"[^>]*>([^<]*)`, form.Body)).Path
-	assert.Equal(t, transcriptRecord, w.schedule().Request.Completed)
+	assertSays(t, form, http.StatusOK, "DRAW 10 as ART 101", "Lake College, North · 3 credits · grade A")
+	fields := []string{"completed", "RES 400"}
+	for _, row := range regexp.MustCompile(`name="recorded" value="([^"]*)"`).FindAllStringSubmatch(form.Body, -1) {
+		fields = append(fields, "recorded", html.UnescapeString(row[1]))
+	}
+	w.path = w.Post(w.catalog+"/board", fields...).Path
+	assert.Equal(t, slices.Concat(transcriptRecord, []plan.Completed{{Code: "RES 400"}}), w.schedule().Request.Completed)
 }
 
 func TestChangingTheGoalKeepsTheCoursesAndTheRecord(t *testing.T) {

@@ -122,7 +122,7 @@ func refuseRequest(c echo.Context, p requestPage, err error) error {
 		p.Error = message
 		if fault, ok := errors.AsType[*plan.RequestError](err); ok {
 			p.Error = sentence(fault.Cause)
-			if fault.Key != "programs" && fault.Key != "seasons" {
+			if !slices.Contains([]string{"programs", "seasons", recordedKey}, fault.Key) {
 				p.FaultyKey = fault.Key
 			}
 		}
@@ -143,6 +143,12 @@ func (p requestPage) field(key, label, hint string) field {
 		f.Error = p.Error
 	}
 	return f
+}
+
+// recorded is the part of the record that is shown as a list, in the order of its checkboxes.
+func (p requestPage) recorded() []app.RecordRow {
+	record, _ := parseRecorded(p.Form[recordedKey]) // the page's error says so
+	return app.RecordRows(p.Catalog, record)
 }
 
 func (p requestPage) numberField(key, label string) field {

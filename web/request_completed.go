@@ -1,10 +1,10 @@
 package web
 
 import (
+	"encoding/json"
 	"errors"
-	"fmt"
+	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 
 	"termwise/internal/app"
@@ -13,23 +13,44 @@ import (
 
 var completedCredits = regexp.MustCompile(`(?i)\s*\((\d[\d.]*)\s*(?:credits?|cr|units?)?\)`)
 
-const (
-	detailMark = " | "
-	// asWritten is a detail that says only that the line is one course, which the catalog may lack.
-	asWritten = "as written"
-)
+// recordedKey names the checkboxes of a record that is shown as a list. Each holds its row as JSON.
+const recordedKey = "recorded"
 
-type detail struct {
-	name  string
-	value *string
+// recordFields show a record as lines to edit or, where it says more than lines can, as a list to tick.
+func recordFields(snap *app.Snapshot, record *[]plan.Completed) []requestField {
+	lines := showCompleted(*record)
+	var rows []string
+	if read, err := parseCompleted(snap, lines); err != nil || !reflect.DeepEqual(read, *record) {
+		for _, completed := range *record {
+			row, _ := json.Marshal(completed) // it holds only text and numbers
+			lines, rows = "", append(rows, string(row))
+		}
+	}
+	return []requestField{
+		{recordedKey, func() []string { return rows }, func(ticked []string) (err error) {
+			*record, err = parseRecorded(ticked)
+			return err
+		}},
+		{"completed", func() []string { return []string{lines} }, func(typed []string) error {
+			more, err := parseCompleted(snap, itemAt(typed, 0))
+			*record = append(*record, more...)
+			return err
+		}},
+	}
 }
 
-// details are what a line may say of a course after its grade, each as " | name: value".
-func details(c *plan.Completed) []detail {
-	return []detail{{"term", &c.Term}, {"from", &c.Institution}, {"counts as", &c.CountsAs}}
+func parseRecorded(rows []string) (record []plan.Completed, _ error) {
+	for _, row := range rows {
+		var completed plan.Completed
+		if err := json.Unmarshal([]byte(row), &completed); err != nil {
+			return nil, errors.New("a completed course could not be read: add your transcript again")
+		}
+		record = append(record, completed)
+	}
+	return record, nil
 }
 
-func showCompleted(snap *app.Snapshot, record []plan.Completed) string {
+func showCompleted(record []plan.Completed) string {
 	list := make([]string, len(record))
 	for i, completed := range record {
 		list[i] = completed.Code
@@ -39,38 +60,24 @@ func showCompleted(snap *app.Snapshot, record []plan.Completed) string {
 		if completed.Grade != "" {
 			list[i] += ": " + completed.Grade
 		}
-		for _, d := range details(&completed) {
-			if *d.value != "" {
-				list[i] += detailMark + d.name + ": " + *d.value
-			}
-		}
-		if !snap.Knows(completed.Code) && !strings.Contains(list[i], detailMark) && (completed.Credits == nil || strings.ContainsAny(list[i], ",;")) {
-			list[i] += detailMark + asWritten
-		}
 	}
 	return oneALine(list)
 }
 
 // parseCompleted reads "CS 101", "CS 101: B+", "CS 101 B+" and "ART 100 (3 credits)". A course that the
-// catalog does not know must give its credits or a detail, so that a slip of the keys is not taken for one.
+// catalog does not know must give its credits, so that a slip of the keys is not taken for one.
 func parseCompleted(snap *app.Snapshot, text string) (record []plan.Completed, _ error) {
-	for _, line := range items(text, "") {
-		courses, said := codeItems(snap.Catalog, line), []string(nil)
-		if parts := strings.Split(line, detailMark); len(parts) > 1 && !snap.Knows(line) {
-			courses, said = parts[:1], parts[1:]
+	for _, item := range codeItems(snap.Catalog, text) {
+		completed, err := parseCourse(snap, item)
+		if err != nil {
+			return nil, err
 		}
-		for _, item := range courses {
-			completed, err := parseCourse(snap, item, said)
-			if err != nil {
-				return nil, err
-			}
-			record = append(record, completed)
-		}
+		record = append(record, completed)
 	}
 	return record, nil
 }
 
-func parseCourse(snap *app.Snapshot, item string, said []string) (plan.Completed, error) {
+func parseCourse(snap *app.Snapshot, item string) (plan.Completed, error) {
 	completed := plan.Completed{Code: item}
 	if found := completedCredits.FindStringSubmatch(item); found != nil && !snap.Knows(item) {
 		amount, err := parseCredits(found[1])
@@ -82,18 +89,9 @@ func parseCourse(snap *app.Snapshot, item string, said []string) (plan.Completed
 	if !snap.Knows(completed.Code) {
 		completed.Code, completed.Grade = cutGrade(snap, completed.Code)
 	}
-	if completed.Credits == nil && len(said) == 0 && !snap.Knows(completed.Code) {
+	if completed.Credits == nil && !snap.Knows(completed.Code) {
 		return completed, errors.New(sentence(noSuchCourse(snap.Catalog, completed.Code).Error()) +
 			" For a course from elsewhere, add its credits: “" + completed.Code + " (3 credits)”.")
-	}
-	known := details(&completed)
-	for _, text := range said {
-		name, value, _ := strings.Cut(text, ":")
-		if at := slices.IndexFunc(known, func(d detail) bool { return strings.EqualFold(d.name, strings.TrimSpace(name)) }); at >= 0 {
-			*known[at].value = strings.TrimSpace(value)
-		} else if text != asWritten {
-			return completed, fmt.Errorf("after %s, %q should begin with “term:”, “from:” or “counts as:”", completed.Code, text)
-		}
 	}
 	return completed, nil
 }

@@ -27,11 +27,9 @@ func requestFields(snap *app.Snapshot, r *plan.Request) []requestField {
 	cat := snap.Catalog
 	asText := func(text string) string { return text }
 	keepText := func(text string) (string, error) { return text, nil }
-	return []requestField{
+	return append(recordFields(snap, &r.Completed),
 		ticks("programs", &r.Programs),
 		one("goal", &r.Goal, asText, func(text string) (string, error) { return parseGoal(cat, text), nil }),
-		one("completed", &r.Completed, func(record []plan.Completed) string { return showCompleted(snap, record) },
-			func(text string) ([]plan.Completed, error) { return parseCompleted(snap, text) }),
 		one("start", &r.Start, asText, keepText),
 		optionalCredits("max_credits", &r.MaxCredits),
 
@@ -56,7 +54,7 @@ func requestFields(snap *app.Snapshot, r *plan.Request) []requestField {
 		knownCodes("excused", &r.Excused, snap),
 		pairs("substitutions", &r.Substitutions, "MATH 209: MATH 250", keepText),
 		lines("waived_requirements", &r.WaivedRequirements, ""),
-	}
+	)
 }
 
 func formOfRequest(snap *app.Snapshot, request plan.Request) url.Values {

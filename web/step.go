@@ -125,7 +125,7 @@ var steps = map[string]func(*formReader, string) app.Step{
 	"add_term":    onText(app.AddTerm),
 	"drop_term":   onIndex(app.DropTerm),
 	"reset_term":  onIndex(app.ResetTerm),
-	"finish_term": func(*formReader, string) app.Step { return app.FinishTerm() },
+	"finish_term": onIndex(app.FinishTerm),
 	"cap_term": func(r *formReader, b string) app.Step {
 		return app.Edits(planner.Edit{Kind: planner.EditCap, Term: r.index(b), Credits: r.credits()})
 	},

@@ -61,3 +61,23 @@ func TestACopyIsComparedWithItsOriginal(t *testing.T) {
 	w.assertTerms(geology)
 	assertSays(t, w.Get(w.path+"/what-if?with="+path.Base(copied.path)), http.StatusOK, "Copy of", "2 terms later", "to Fall 2032", "from Fall 2031")
 }
+
+func TestACourseThatRunsOnOpensNothingBeforeItEnds(t *testing.T) {
+	v := newVisitor(t)
+	catalog := v.Import("Hill", "code,credits,prerequisites,length\nLAB 1,3,,\nYEAR 1,6,,2\nNEXT 1,3,YEAR 1,\n")
+	w := workbench{Visitor: v, t: t, catalog: catalog}.imported(`{"request": {"goal": "all", "start": "Fall 2030"}, "terms": [
+		{"courses": [{"code": "LAB 1"}, {"code": "YEAR 1"}]}, {"courses": [{"code": "YEAR 1"}]}, {"courses": [{"code": "NEXT 1"}]}]}`)
+	answer := w.send(w.path+"/ask", "fail", "0")
+	assertSays(t, answer, http.StatusOK, "same term", "3 credits more")
+	w.Post(answer.Path+"/take", "apply", "")
+	assert.Regexp(t, `Fall 2030 3 of 3 cr YEAR 1 .* Fall 2031 .* NEXT 1`, w.Get(w.path).Text())
+	w.do("undo", "")
+
+	assertSays(t, w.send(w.path+"/ask", "fail", "1"), http.StatusOK, "2 terms later", "6 credits more")
+
+	assertSays(t, w.do("finish_term", "0"), http.StatusOK, "Valid")
+	assertSays(t, w.move(1, 1), http.StatusOK, "NEXT 1 needs YEAR 1")
+	w.do("undo", "")
+	assertSays(t, w.press(w.Get(w.path+"?term=1"), "I have finished this term"), http.StatusOK, "Valid")
+	w.assertTerms("NEXT 1")
+}

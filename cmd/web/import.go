@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"strconv"
-	"strings"
 
 	"termwise/internal/app"
 	"termwise/internal/catalog"
@@ -14,7 +12,7 @@ import (
 type importCommand struct {
 	catalogFlags
 	dataFlags
-	Name string `placeholder:"NAME" help:"What to call it (the file's name). A name that is taken gets a new version."`
+	Name string `placeholder:"NAME" help:"What to call it (the file's name, or its folder's). A name that is taken gets a new version."`
 }
 
 func (c *importCommand) Help() string {
@@ -30,7 +28,7 @@ func (c *importCommand) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	name := cmp.Or(c.Name, strings.TrimSuffix(filepath.Base(c.Catalog), filepath.Ext(c.Catalog)))
+	name := cmp.Or(c.Name, app.CatalogName(c.Catalog))
 	return c.withApp(ctx, func(a *app.App) error {
 		done := term.busyWith("Storing the catalog")
 		stored, err := a.Publish(ctx, app.Operator(), name, contents)

@@ -102,6 +102,8 @@ type Card struct {
 	Why string
 	// Instead are courses that could take its place.
 	Instead []catalog.ID
+	// PutOff are the moves that let it wait longest with no later finish, its own first, or nil.
+	PutOff []planner.Edit
 }
 
 // Card describes one entry of a plan that the user has loaded.
@@ -114,7 +116,8 @@ func (a *App) Card(ctx context.Context, view *PlanView, entry int) (Card, error)
 		ctx, cancel := sched.Within(ctx, insteadTime)
 		defer cancel()
 		l := view.Layout
-		return Card{lifted, planner.Why(l, &l.Takings[entry], l.Uses(view.Claims)[entry]), planner.Alternatives(ctx, l, entry)}, nil
+		putOff := planner.PutOff(ctx, l, entry)
+		return Card{lifted, planner.Why(l, &l.Takings[entry], l.Uses(view.Claims)[entry]), planner.Alternatives(ctx, l, entry), putOff}, nil
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/credit"
 	"termwise/internal/catalog/rule"
+	"termwise/internal/planner/plan"
 )
 
 // Comparison is two plans side by side, from the first term of either to the last.
@@ -61,7 +62,8 @@ type dated struct {
 // ComparePlans sets two plans side by side. They may be on different catalogs.
 func ComparePlans(before, after *PlanView) Comparison {
 	c := Comparison{Sides: [2]Side{{PlanView: before}, {PlanView: after}}}
-	from := slices.MinFunc([]catalog.Term{before.Layout.Case.Calendar.Term(0), after.Layout.Case.Calendar.Term(0)}, catalog.Term.Compare)
+	from := slices.MinFunc([]*plan.Calendar{before.Layout.Case.Calendar, after.Layout.Case.Calendar},
+		func(a, b *plan.Calendar) int { return a.Term(0).Compare(b.Term(0)) })
 	lists := [2][]dated{before.datedFrom(from), after.datedFrom(from)}
 	c.Carried = pairUp(lists[0], lists[1], before.Snapshot.Catalog.Settings)
 
@@ -104,17 +106,27 @@ func termsOf(sides [2]Side, lists [2][]dated) []catalog.Term {
 	return slices.SortedFunc(maps.Keys(terms), catalog.Term.Compare)
 }
 
-// datedFrom lists what the plan holds from a term on, with the completed courses that fall there.
-func (v *PlanView) datedFrom(from catalog.Term) (list []dated) {
+// datedFrom lists what the plan holds from the start of a calendar on, with the completed courses that fall there.
+func (v *PlanView) datedFrom(from *plan.Calendar) (list []dated) {
 	failed := map[string]bool{}
 	for _, row := range v.Record() {
 		failed[rule.Key(row.Code)] = !row.Passed
-		if term, err := v.Snapshot.Catalog.Settings.ParseTerm(row.Term); err == nil && term.Compare(from) >= 0 {
+		if term, err := v.Snapshot.Catalog.Settings.ParseTerm(row.Term); err == nil && term.Compare(from.Term(0)) >= 0 {
 			course := ComparedCourse{Code: row.Code, Title: row.Title, Failed: !row.Passed}
 			if row.Credits != nil {
 				course.Credits = *row.Credits
 			}
-			list = append(list, dated{course, term})
+			length := 1
+			if ours, ok := ourCourse(v.Snapshot.Catalog, row.Completed); ok {
+				length = max(ours.Length, 1)
+			}
+			at, _ := from.Index(term)
+			for left := course.Credits; length > 0; length-- {
+				course.Credits = left / credit.Amount(length)
+				list, left = append(list, dated{course, term}), left-course.Credits
+				at = min(at+1, catalog.MaxTerms-1)
+				term = from.Term(at)
+			}
 		}
 	}
 	for _, i := range v.Layout.Order() {

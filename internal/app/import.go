@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -100,8 +99,7 @@ func (a *App) newImport(ctx context.Context, user *User, catalogID string, cours
 	if courses.Name == "" {
 		return Import{}, &Error{Invalid, "Choose a catalog file first."}
 	}
-	name := strings.TrimSuffix(courses.Name, path.Ext(courses.Name))
-	in := Import{Courses: courses, Programs: programs, Target: store.Catalog{ID: store.NewID(), Name: shortName(name)}}
+	in := Import{Courses: courses, Programs: programs, Target: store.Catalog{ID: store.NewID(), Name: CatalogName(courses.Name)}}
 	if catalogID != "" {
 		var err error
 		if in.Target, err = a.catalogInfo(ctx, user, catalogID, Edit); err != nil {

@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"termwise/internal/planner/plan"
 	"termwise/internal/store"
@@ -99,22 +101,43 @@ func (a *App) changePlan(ctx context.Context, user *User, id string, revision in
 	if err := change(&saved); err != nil {
 		return err
 	}
-	return staleError(a.store.UpdatePlan(ctx, &saved))
+	return a.staleError(ctx, id, revision, a.store.UpdatePlan(ctx, &saved))
 }
 
 func (a *App) planToChange(ctx context.Context, user *User, id string, revision int) (store.Plan, error) {
 	saved, err := a.storedPlan(ctx, user, id, Edit)
 	if err == nil && saved.Revision != revision {
-		err = staleError(store.ErrStale)
+		err = a.staleError(ctx, id, revision, store.ErrStale)
 	}
 	return saved, err
 }
 
-func staleError(err error) error {
-	if errors.Is(err, store.ErrStale) {
-		return &Error{Conflict, "This plan was changed in another tab, so your change was not saved. Look at it as it is now, and try again."}
+// staleError explains [store.ErrStale] by what has been done since the revision. Any other error it passes on.
+func (a *App) staleError(ctx context.Context, id string, revision int, err error) error {
+	const mostNamed = 3
+	if !errors.Is(err, store.ErrStale) {
+		return err
 	}
-	return err
+	steps, err := a.store.StepsSince(ctx, id, revision)
+	if err != nil {
+		return err
+	}
+	var changes []string
+	for _, step := range steps[max(len(steps)-mostNamed, 0):] {
+		if step.Stack == store.Redo {
+			changes = append(changes, "undo “"+step.Label+"”")
+		} else {
+			changes = append(changes, "“"+step.Label+"”")
+		}
+	}
+	if earlier := len(steps) - mostNamed; earlier > 0 {
+		changes[0] = plan.Count(earlier, "change") + ", then " + changes[0]
+	}
+	var what string
+	if len(changes) > 0 {
+		what = " (" + strings.Join(changes, ", then ") + ")"
+	}
+	return &Error{Conflict, fmt.Sprintf("This plan was changed in another tab%s, so your change was not saved. Look at it as it is now, and try again.", what)}
 }
 
 // RestorePlan undoes or redoes a plan's last change.
@@ -126,7 +149,7 @@ func (a *App) RestorePlan(ctx context.Context, user *User, id string, revision i
 	if err = a.store.RestorePlan(ctx, &saved, from); errors.Is(err, store.ErrNotFound) {
 		return &Error{Invalid, "There is nothing to " + string(from) + "."}
 	}
-	return staleError(err)
+	return a.staleError(ctx, id, revision, err)
 }
 
 // CopyPlan stores a plan again under a new id, which it returns.

@@ -194,9 +194,13 @@ type RecordRow struct {
 }
 
 // Record lists the plan's completed courses, in the order that [Forget] counts them.
-func (v *PlanView) Record() (rows []RecordRow) {
-	cat := v.Snapshot.Catalog
-	for _, completed := range v.Layout.Case.Request.Completed {
+func (v *PlanView) Record() []RecordRow {
+	return RecordRows(v.Snapshot.Catalog, v.Layout.Case.Request.Completed)
+}
+
+// RecordRows adds what a catalog says to each row of a record.
+func RecordRows(cat *catalog.Catalog, record []plan.Completed) (rows []RecordRow) {
+	for _, completed := range record {
 		row := RecordRow{Completed: completed}
 		row.Passed, _ = cat.Settings.Grades.Passes(row.Grade)
 		if course, ok := ourCourse(cat, completed); ok {

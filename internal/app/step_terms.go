@@ -65,51 +65,58 @@ func ResetTerm(term int) Step {
 	})
 }
 
-// FinishTerm records the first term's courses as completed, and starts the plan from the next.
-func FinishTerm() Step {
-	return func(d *draft) (string, error) {
-		label := "Finish " + d.Case.TermName(0)
-		return label, d.finishThrough(0, -1)
-	}
+// FinishTerm records the courses that end by a term as completed, and starts the plan from the next.
+func FinishTerm(term int) Step {
+	return onTerm(term, func(d *draft, name string) (string, error) { return "Finish " + name, d.finishThrough(term, -1) })
 }
 
-// finishThrough moves the entries up to a term into the record, and the start past it. One entry, or -1, has failed.
+// finishThrough moves the entries that end by a term into the record, and the start past it. One entry, or -1, has failed.
+//
+// A course that runs on is not completed, and must open nothing before it ends. So it stays pinned, the
+// plan starts with it, and the terms that are over have room for nothing else.
 func (d *draft) finishThrough(last, failed int) error {
 	if err := checkTerm(last + 1); err != nil {
 		return err
 	}
-	record, before := slices.Clone(d.Request.Completed), d.layout()
-	for i, t := range before.Takings {
-		if t.Term > last || t.Void {
-			continue
-		}
-		completed := plan.Completed{Code: t.Name(), Term: d.Case.TermName(t.Term)}
-		if t.Custom {
-			completed.Credits, completed.Institution = new(t.Credits), "Your own entry"
-		} else if d.Case.Catalog.Course(t.Course).Credits.Variable() {
-			completed.Credits = new(t.Credits)
-		}
-		if i == failed {
-			completed.Grade = append(slices.Clip(d.Case.Catalog.Settings.Grades.Fail), "0")[0]
-		}
-		record = append(record, completed)
-	}
+	record, before, start := slices.Clone(d.Request.Completed), d.layout(), last+1
 	if err := d.unpinTerms(0, last+1); err != nil {
 		return err
 	}
-	d.Entries = omitting(d.Entries, func(entry plan.Entry) bool { return entry.Term <= last })
+	var left []plan.Entry
+	for i, t := range before.Takings {
+		switch {
+		case t.Last > last:
+			left, start = append(left, d.Entries[i]), min(start, t.Term)
+		case !t.Void:
+			record = append(record, d.attempt(&t, i == failed))
+		}
+	}
+	d.Entries = left
+	running := d.layout()
 	return d.adjust(func(r *plan.Request) {
-		r.Completed, r.Start, r.Terms = record, d.Case.TermName(last+1), max(r.Terms-last-1, 0)
-		// A course that runs on has no card any more, but still takes up its room.
-		for i, t := range before.Takings {
-			for term := last + 1; i != failed && t.Term <= last && term <= t.Last; term++ {
-				name := d.Case.TermName(term)
-				room, lowered := r.TermCredits[name]
-				if !lowered {
-					room = d.Case.Calendar.Limits(term).MaxCredits
-				}
-				r.TermCredits[name] = max(room-t.LoadIn(term), 0)
+		r.Completed, r.Start, r.Terms = record, d.Case.TermName(start), max(r.Terms-start, 0)
+		for term := start; term <= last; term++ {
+			maps.DeleteFunc(r.TermCredits, func(name string, _ credit.Amount) bool { return d.names(term)(name) })
+			r.TermCredits[d.Case.TermName(term)] = max(running.Loads[term].Credits, 1) // 0 would be a term off
+		}
+		for _, t := range running.Takings {
+			if t.Term <= last {
+				r.Pinned[t.Code] = d.Case.TermName(t.Term)
 			}
 		}
 	})
+}
+
+// attempt is the row of the record for a taking that is over.
+func (d *draft) attempt(t *plan.Taking, failed bool) plan.Completed {
+	completed := plan.Completed{Code: t.Name(), Term: d.Case.TermName(t.Term)}
+	if t.Custom {
+		completed.Credits, completed.Institution = new(t.Credits), "Your own entry"
+	} else if d.Case.Catalog.Course(t.Course).Credits.Variable() {
+		completed.Credits = new(t.Credits)
+	}
+	if failed {
+		completed.Grade = append(slices.Clip(d.Case.Catalog.Settings.Grades.Fail), "0")[0]
+	}
+	return completed
 }

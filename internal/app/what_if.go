@@ -40,10 +40,10 @@ func PlanTheRest() WhatIf { return WhatIf{asItIs("Plan the rest"), shortest} }
 // IfFailed supposes that all goes as planned up to the end of an entry's term, but for that course.
 func IfFailed(entry int) WhatIf {
 	return WhatIf{onCard(entry, func(d *draft, t *plan.Taking) (string, error) {
-		if err := d.finishThrough(t.Last, entry); err != nil {
+		if err := d.loosenFrom(0); err != nil {
 			return "", err
 		}
-		return "If I fail " + t.Name(), d.loosenFrom(0)
+		return "If I fail " + t.Name(), d.finishThrough(t.Last, entry)
 	}), noWorse}
 }
 

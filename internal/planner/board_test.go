@@ -190,3 +190,62 @@ func TestRepairGivesAValidPlan(t *testing.T) {
 		}
 	}
 }
+
+func TestAFreeSlotIsNamedOnlyWhereThePlanNeedsIt(t *testing.T) {
+	cat := sheettest.Catalog(t, `
+		code,credits,prerequisites
+		ART 100,3,
+		ART 101,3,
+		ART 200,3,ART 100 or ART 101
+		CS 101,3,`, `
+		program,requirement,rule
+		Art,Drawing,ART 100 or ART 101
+		Art,Studio,ART 200
+		Art,Computing,CS 101`)
+	for chosen, wantFree := range map[string]bool{"ART 101": true, "CS 101": false} {
+		l := plantest.Lay(t, cat, `{"programs":["Art"]}`, "ART 100, "+chosen+" | ART 200")
+		entries := l.Entries()
+		entries[1].Chosen, entries[2].Chosen = true, true
+		l = l.Case.Lay(entries)
+		claims, err := l.Allocate(t.Context())
+		require.NoError(t, err)
+		schedule := l.Schedule(claims)
+		assert.Equal(t, wantFree, schedule.FreeCodes()["ART 100"], "beside %s", chosen)
+	}
+}
+
+func TestAPlanThatIsPutOffStaysValidAndAsShort(t *testing.T) {
+	waited := 0
+	for seed := range uint64(300) {
+		sample := plantest.Random(t, seed)
+		schedule, l := generated(t, sample.Case)
+		if !schedule.Status.HasPlan() {
+			continue
+		}
+		for entry := range l.Takings {
+			if edits := planner.PutOff(t.Context(), l, entry); edits != nil {
+				late := applied(t, l, edits)
+				require.Greater(t, late.Takings[entry].Term, l.Takings[entry].Term)
+				require.LessOrEqual(t, len(late.Loads), len(l.Loads))
+				require.Empty(t, plantest.Verify(t, late).Problems, "seed %d%v%v", seed, sample, edits)
+				waited++
+			}
+		}
+	}
+	assert.Greater(t, waited, 20)
+}
+
+func TestPutOffHeedsHowFullTheTermsAre(t *testing.T) {
+	for _, tt := range []struct{ name, request, terms, want string }{
+		{"room later", `{"max_credits":6}`, "ART 100, CS 101 | CS 201 | CS 301", "Move ART 100 to Fall 2028"},
+		{"only an earlier term has room", `{"max_credits":6}`, "ART 100, CS 101 | CS 201 | CS 301, CS 302", "Move ART 100 to Fall 2028 and move CS 302 to Spring 2028"},
+		{"no room", `{"max_credits":6}`, "ART 100, CS 101 | CS 201, CS 302", ""},
+		{"its dependent waits too", `{}`, "CS 101 | CS 201 | ART 100", "Move CS 101 to Spring 2028 and move CS 201 to Fall 2028"},
+	} {
+		l, got := plantest.Lay(t, boardCatalog(t), tt.request, tt.terms), ""
+		if edits := planner.PutOff(t.Context(), l, 0); edits != nil {
+			got = planner.Describe(l, edits)
+		}
+		assert.Equal(t, tt.want, got, tt.name)
+	}
+}

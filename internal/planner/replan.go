@@ -94,7 +94,8 @@ func (r *rework) outcome(ctx context.Context, result solve.Result) (repaired Rep
 	if !result.Status.HasPlan() {
 		return repaired, nil
 	}
-	if _, err := scheduleOf(r.search, result); err != nil {
+	schedule, err := scheduleOf(r.search, result)
+	if err != nil {
 		return Repaired{}, err
 	}
 	edits := r.edits(result)
@@ -102,5 +103,11 @@ func (r *rework) outcome(ctx context.Context, result solve.Result) (repaired Rep
 		repaired.Changes = append(repaired.Changes, fixOf(r.before, []Edit{edit}))
 	}
 	repaired.Draft, err = r.draft.Apply(r.before.Case, edits)
+	free := schedule.FreeCodes()
+	for i, entry := range repaired.Draft.Entries {
+		// A slot that is still there stays one for as long as the audit can do without it.
+		wasSlot := slices.ContainsFunc(r.draft.Entries, func(was plan.Entry) bool { return was.Code == entry.Code && !was.Chosen })
+		repaired.Draft.Entries[i].Chosen = entry.Chosen || !wasSlot && !free[entry.Code]
+	}
 	return repaired, err
 }

@@ -24,8 +24,8 @@ const (
 
 // rememberPlan keeps the stored state of a plan for Undo, where what is about to replace it differs.
 func rememberPlan(ctx context.Context, tx *sql.Tx, p *Plan, document string) error {
-	added, err := changedRows(tx.ExecContext(ctx, `INSERT INTO plan_steps (plan_id, stack, label, version_id, document)
-		SELECT id, 'undo', ?, version_id, document FROM plans WHERE id = ? AND (version_id <> ? OR document <> ?)`,
+	added, err := changedRows(tx.ExecContext(ctx, `INSERT INTO plan_steps (plan_id, stack, label, version_id, document, revision)
+		SELECT id, 'undo', ?, version_id, document, revision + 1 FROM plans WHERE id = ? AND (version_id <> ? OR document <> ?)`,
 		cmp.Or(p.Change, "Change the plan"), p.ID, p.Version, document))
 	if err != nil || added == 0 {
 		return err
@@ -49,8 +49,8 @@ func (s *Store) RestorePlan(ctx context.Context, p *Plan, from Stack) error {
 		} else if err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `INSERT INTO plan_steps (plan_id, stack, label, version_id, document)
-			SELECT id, ?, ?, version_id, document FROM plans WHERE id = ?`, onto, p.Change, p.ID)
+		_, err = tx.ExecContext(ctx, `INSERT INTO plan_steps (plan_id, stack, label, version_id, document, revision)
+			SELECT id, ?, ?, version_id, document, revision + 1 FROM plans WHERE id = ?`, onto, p.Change, p.ID)
 		if err != nil {
 			return err
 		}
@@ -60,4 +60,16 @@ func (s *Store) RestorePlan(ctx context.Context, p *Plan, from Stack) error {
 		}
 		return overwritePlan(ctx, tx, p, document)
 	})
+}
+
+// Step is a change in a plan's history. One on the [Redo] stack has been undone.
+type Step struct {
+	Label string
+	Stack Stack
+}
+
+// StepsSince lists what was done or undone after a revision of a plan, oldest first, as far as its history still tells.
+func (s *Store) StepsSince(ctx context.Context, id string, revision int) ([]Step, error) {
+	return list(ctx, s, func(rows *sql.Rows, step *Step) error { return rows.Scan(&step.Label, &step.Stack) },
+		`SELECT label, stack FROM plan_steps WHERE plan_id = ? AND revision > ? ORDER BY revision`, id, revision)
 }

@@ -15,18 +15,40 @@ const progressSteps = 4000
 
 // Allocate gives the completed and planned courses to requirements: first so that the most are met,
 // then so that the least is missing. It fails only where the context ends first.
+//
+// Beside chosen courses, the others are free slots, which count for more than a total only where that does better.
 func (l *Layout) Allocate(ctx context.Context) ([]Claim, error) {
-	ledgers := l.newLedgers()
-	for _, group := range l.rivals(ledgers) {
-		if err := l.newAllocation(group).run(ctx); err != nil {
-			return nil, err
+	slots := make([]bool, l.units())
+	if slices.ContainsFunc(l.Takings, func(t Taking) bool { return t.Chosen }) {
+		for i, t := range l.Takings {
+			slots[len(l.Case.Record)+i] = !t.Chosen
 		}
+	}
+	claims, reached, err := l.allocate(ctx, slots)
+	if err != nil || reached.gap == 0 || !slices.Contains(slots, true) {
+		return claims, err
+	}
+	if others, withSlots, err := l.allocate(ctx, make([]bool, l.units())); err != nil || withSlots != reached {
+		return others, err
+	}
+	return claims, nil
+}
+
+// allocate counts the units that are marked as slots toward totals only.
+func (l *Layout) allocate(ctx context.Context, slots []bool) (_ []Claim, total score, _ error) {
+	ledgers := l.newLedgers(slots)
+	for _, group := range l.rivals(ledgers) {
+		a := l.newAllocation(group)
+		if err := a.run(ctx); err != nil {
+			return nil, total, err
+		}
+		total.met, total.gap = total.met+a.best.met, total.gap+a.best.gap
 	}
 	claims := make([]Claim, len(ledgers))
 	for r, ledger := range ledgers {
 		claims[r] = l.claimOf(ledger.trimmed())
 	}
-	return claims, nil
+	return claims, total, nil
 }
 
 // rivals groups the ledgers that compete for units, in an order that does not depend on the file's.
@@ -131,8 +153,9 @@ func (l *Layout) newAllocation(ledgers []*ledger) *allocation {
 }
 
 func (a *allocation) run(ctx context.Context) error {
+	a.best = a.bound(0)
 	// Aiming high prunes hardest, so the aim comes down one requirement at a time.
-	for aim := a.bound(0).met; a.bestGiven == nil && len(a.choices) > 0; aim-- {
+	for aim := a.best.met; a.bestGiven == nil && len(a.choices) > 0; aim-- {
 		a.best, a.steps = score{aim, 1 << 62}, 0
 		clear(a.seen)
 		if err := a.search(ctx, 0, 0, 0); err != nil {

@@ -22,6 +22,7 @@ type ledger struct {
 	adds    [][]addition // by unit
 	gain    []int64      // by unit: the most that it can take off the gap
 	held    []bool       // by unit
+	slots   []bool       // by unit: it counts toward totals and limits only
 	limited bool         // it has an "at most"
 	breadth int          // how many courses could count for it
 
@@ -45,7 +46,7 @@ type addition struct {
 	weight int64
 }
 
-func (l *Layout) newLedgers() []*ledger {
+func (l *Layout) newLedgers(slots []bool) []*ledger {
 	course := int64(1)
 	for unit := range l.units() {
 		course = max(course, int64(l.unitCredits(unit)))
@@ -53,7 +54,7 @@ func (l *Layout) newLedgers() []*ledger {
 	ledgers := make([]*ledger, len(l.Case.Requirements))
 	for r := range ledgers {
 		g := &ledger{
-			Requirement: &l.Case.Requirements[r], layout: l,
+			Requirement: &l.Case.Requirements[r], layout: l, slots: slots,
 			adds: make([][]addition, l.units()), gain: make([]int64, l.units()), held: make([]bool, l.units()),
 		}
 		if ledgers[r] = g; g.Need == nil {
@@ -101,7 +102,7 @@ func (g *ledger) newTally(need *Need, course int64, required bool) *tally {
 		g.breadth += len(g.layout.Case.Catalog.Courses)
 	}
 	for unit, weight := range g.layout.weights(need) {
-		if weight > 0 {
+		if weight > 0 && (!g.slots[unit] || need.Pool.Everything || need.AtMost()) {
 			g.adds[unit], t.offered = append(g.adds[unit], addition{t, weight}), t.offered+weight
 		}
 	}

@@ -136,15 +136,21 @@ func (t *tracer) follow(need *Need, s *support) {
 	}
 }
 
+// reluctance is 0 for a taking that is needed anyway, 1 for another that was chosen, and 2 for a free slot.
+func (t *tracer) reluctance(taking int) int {
+	switch {
+	case t.needed[taking]:
+		return 0
+	case t.Takings[taking].Chosen:
+		return 1
+	}
+	return 2
+}
+
 // cost is highest for the parts that would draw on courses with no other use.
 func (t *tracer) cost(need *Need, s *support) (cost int) {
-	const unneeded = 1000
 	for leaf := range need.Leaves() {
-		t.draw(leaf, s, func(taking int) {
-			if cost++; !t.needed[taking] {
-				cost += unneeded
-			}
-		})
+		t.draw(leaf, s, func(taking int) { cost += 1 << (10 * t.reluctance(taking)) })
 	}
 	return cost
 }
@@ -155,12 +161,12 @@ func (t *tracer) draw(leaf *Need, s *support, visit func(taking int)) {
 		return
 	}
 	missing := leaf.Amount - s.earned(leaf)
-	for _, needed := range [...]bool{true, false} {
+	for reluctance := range 3 {
 		for i := range t.Among(leaf.Pool) {
 			if missing <= 0 {
 				return
 			}
-			if weight := t.Takings[i].weight(leaf); t.needed[i] == needed && weight > 0 && s.counts(i, leaf) {
+			if weight := t.Takings[i].weight(leaf); t.reluctance(i) == reluctance && weight > 0 && s.counts(i, leaf) {
 				missing -= weight
 				visit(i)
 			}
