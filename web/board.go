@@ -159,6 +159,33 @@ func (p boardPage) fit(term int) string {
 	return string(p.Card.Fits[term])
 }
 
+// misfit says in a word or two why the open card does not belong in a term, if that is plain.
+func (p boardPage) misfit(term termColumn) string {
+	card := p.Card
+	switch fit := app.Fit(p.fit(term.Index)); {
+	case term.Index == card.Term:
+		return "here now"
+	case fit == app.Fits:
+	case fit == app.Full:
+		return "full"
+	case term.Limits.Off():
+		return "term off"
+	case card.Option == nil:
+	case !p.Layout.Case.Runs(card.Course, term.Index):
+		return "not offered"
+	case !card.Option.Need.Met(p.Layout.CountedAt(term.Index)):
+		return "needs others first"
+	case slices.ContainsFunc(card.Unlocks, func(i int) bool { return p.Layout.Takings[i].Term <= term.Index }):
+		return "needed sooner"
+	}
+	return ""
+}
+
+// bestFixes leaves out the fixes that bring new problems, where the first brings none.
+func bestFixes(fixes []planner.Fix) []planner.Fix {
+	return slices.DeleteFunc(slices.Clone(fixes), func(fix planner.Fix) bool { return fix.Causes > 0 && fixes[0].Causes == 0 })
+}
+
 // relation is the class of a card while one is open.
 func (p boardPage) relation(entry int) string {
 	switch {
@@ -173,9 +200,9 @@ func (p boardPage) relation(entry int) string {
 	return ""
 }
 
-// tight reports whether a card, other than in the last term, cannot be put off without delaying the finish.
+// tight reports whether a card of a sound plan, other than in the last term, cannot be put off without delaying the finish.
 func (p boardPage) tight(card courseCard) bool {
-	return p.Slack != nil && p.Slack[card.Entry] == 0 && !card.Pinned && !card.Free && card.Last < len(p.Layout.Loads)-1
+	return p.Slack != nil && len(p.Problems) == 0 && p.Slack[card.Entry] == 0 && !card.Pinned && !card.Free && card.Last < len(p.Layout.Loads)-1
 }
 
 func (p boardPage) slackWords(card *openCard) string {
@@ -187,7 +214,7 @@ func (p boardPage) slackWords(card *openCard) string {
 	case p.Slack[card.Entry] == 0:
 		return "It has no slack: any later, and you finish later."
 	case card.PutOff == nil:
-		return "Nothing that relies on it keeps it here, but we found no room for it in a later term."
+		return "We found no way to put it off that keeps every term within its limits."
 	}
 	until := card.PutOff[0].Term
 	words := "It has " + counted(until-card.Term, "term") + " of slack: it could wait until " + p.Layout.Case.TermName(until)

@@ -220,7 +220,7 @@ func TestACardKnowsWhereItFitsItsSlackAndItsAlternatives(t *testing.T) {
 	w.do("cap_term", "0", "credits", "4")
 	assert.JSONEq(t, `{"fits": ["unfit", "fits", "unfit", "unfit"], "needs": [0], "unlocks": [3]}`, w.Get(w.path+"/fits?card=1").Body)
 	assert.JSONEq(t, `{"fits": ["full", "fits", "fits", "fits"], "needs": [], "unlocks": []}`, w.Get(w.path+"/fits?card=2").Body)
-	assertSays(t, w.Get(w.path+"?card=1"), http.StatusOK, "no slack", "It lets you take GEO 301")
+	assertSays(t, w.Get(w.path+"?card=1"), http.StatusOK, "no slack", "It lets you take GEO 301", "Fall 2030 needs others first", "Fall 2031 needed sooner")
 	assertSays(t, w.Get(w.path+"?card=2"), http.StatusOK, "1 term of slack", "until Fall 2031", "could take its place", "Swap : GEO 102")
 	assertSays(t, w.do("replace", "GEO 102", "entry", "2"), http.StatusOK, "Valid")
 	w.assertTerms("GEO 101|GEO 201,GEO 102|GEO 301")

@@ -126,6 +126,13 @@ func showManage(c echo.Context, snap *app.Snapshot) error {
 	return show(c, manageView(newCatalogPage(c, snap), ""))
 }
 
+func (s *server) renameCatalog(c echo.Context) error {
+	if err := s.app.RenameCatalog(ctx(c), user(c), c.Param("catalog"), c.FormValue("name")); err != nil {
+		return err
+	}
+	return redirect(c, catalogPath(c.Param("catalog"))+"/manage")
+}
+
 func (s *server) deleteCatalog(c echo.Context) error {
 	if err := s.app.DeleteCatalog(ctx(c), user(c), c.Param("catalog")); err != nil {
 		return err

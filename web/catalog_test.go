@@ -69,3 +69,13 @@ func TestPagesOfALargeCatalogStaySmall(t *testing.T) {
 	}
 	assertSays(t, v.Get(catalog+"?page=60"), http.StatusOK, "AA 2999", "Page 60 of 60")
 }
+
+func TestACatalogCanBeRenamed(t *testing.T) {
+	v := newVisitor(t)
+	catalog := v.Import("Hill", courses)
+	assertSays(t, v.Get(catalog), http.StatusOK, "Hill")
+	assertSays(t, v.Post(catalog+"/rename", "name", " "), refused, "name")
+	v.Post(catalog+"/rename", "name", "Valley")
+	assert.NotContains(t, v.Get(catalog).Text(), "Hill")
+	assertSays(t, v.Get("/"), http.StatusOK, "Valley")
+}

@@ -61,6 +61,14 @@ func (c courseCard) heading() string {
 	return c.Name()
 }
 
+// fault is the card's first problem, without the name that heads the card anyway.
+func (c courseCard) fault() string {
+	if rest, ok := strings.CutPrefix(c.Problems[0], c.Name()+" needs "); ok {
+		return "Needs " + rest
+	}
+	return c.Problems[0]
+}
+
 func (c courseCard) subtitle() string {
 	switch {
 	case c.Free:

@@ -123,6 +123,7 @@ func (s *server) readTranscript(c echo.Context, snap *app.Snapshot, planID strin
 
 type transcriptPage struct {
 	*app.Transcript
+	Catalog *catalog.Catalog
 	ID      string
 	Answers []app.RowAnswer
 	// Revision is that of the plan which the courses go to.
@@ -139,6 +140,18 @@ func (p transcriptPage) count(matches func(sheet.TranscriptRow) bool) (count int
 	return count
 }
 
+// likelyWords names the likeliest of the courses that a row may count as.
+func (p transcriptPage) likelyWords(row int) string {
+	var names []string
+	for _, option := range tickOptions(p.Catalog, first(p.Likely[row], 2)) {
+		names = append(names, clipped(option.Label, 44))
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "Perhaps " + strings.Join(names, ", or ") + "?"
+}
+
 // asksAbout reports whether the preview asks what a row counts as.
 func asksAbout(row sheet.TranscriptRow) bool { return !row.Matched && row.Outcome.Counts() }
 
@@ -146,9 +159,11 @@ func (s *server) showTranscript(c echo.Context) error { return s.renderTranscrip
 
 func (s *server) renderTranscript(c echo.Context, p transcriptPage) (err error) {
 	p.ID = c.Param("job")
-	if p.Transcript, _, err = s.app.Transcript(ctx(c), user(c), p.ID); err != nil {
+	var snap *app.Snapshot
+	if p.Transcript, snap, err = s.app.Transcript(ctx(c), user(c), p.ID); err != nil {
 		return err
 	}
+	p.Catalog = snap.Catalog
 	if p.PlanID != "" {
 		saved, err := s.app.Plan(ctx(c), user(c), p.PlanID)
 		if err != nil {

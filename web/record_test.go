@@ -47,7 +47,7 @@ func TestATranscriptUpdatesAPlan(t *testing.T) {
 	w.do("pin", "0")
 	for range 2 { // the second time must change nothing
 		preview := w.PostFiles(w.path+"/transcript", "file.csv", transcriptFile)
-		assertSays(t, preview, http.StatusOK, "What do these count as?", "Perhaps ART 101?", "OLD 1", "failed", "withdrawn")
+		assertSays(t, preview, http.StatusOK, "What do these count as?", "Perhaps ART 101 Drawing?", "OLD 1", "failed", "withdrawn")
 		assertSays(t, w.send(preview.Path, keepingAll("ARTT 101")...), refused, `did you mean "ART 101"?`)
 		assertSays(t, w.send(preview.Path, keepingAll("art101")...), http.StatusOK, "9 credits earned", "Credit only")
 
@@ -80,6 +80,15 @@ func TestATranscriptFillsTheRequestFormAndLosesNothing(t *testing.T) {
 	}
 	w.path = w.Post(w.catalog+"/board", fields...).Path
 	assert.Equal(t, slices.Concat(transcriptRecord, []plan.Completed{{Code: "RES 400"}}), w.schedule().Request.Completed)
+}
+
+func TestAnOutsideCourseIsMatchedByItsTitleAndCanBeCountedLater(t *testing.T) {
+	w := newWorkbench(t, geology)
+	preview := w.PostFiles(w.path+"/transcript", "file.csv", "code,title,credits,grade,institution\nEAR 7,Volcanology,4,A,Lake College\n")
+	assertSays(t, preview, http.StatusOK, "Perhaps GEO 301 Volcanoes?")
+	assertSays(t, w.send(preview.Path, "keep-0", "on"), http.StatusOK, "Credit only")
+	w.do("count_row", "0", "as-0", "geo301")
+	w.assertTerms("GEO 101,ART 101|GEO 201")
 }
 
 func TestChangingTheGoalKeepsTheCoursesAndTheRecord(t *testing.T) {

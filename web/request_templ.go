@@ -398,6 +398,7 @@ func programChoices(cat *catalog.Catalog, chosen []string) templ.Component {
 				others = append(others, namedOption(program.Name))
 			}
 		}
+		slices.SortFunc(others, func(a, b option) int { return strings.Compare(a.Label, b.Label) })
 		templ_7745c5c3_Err = checklist("programs", "Find a program", ticked, others).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -64,6 +64,7 @@ func (s *server) planningRoutes() []route {
 		{get, "/catalogs/:catalog/export/:format", page, s.inCatalog(s.exportCatalog)},
 		{get, "/catalogs/:catalog/manage", page, s.inCatalog(showManage)},
 		{post, "/catalogs/:catalog/imports", upload, s.startImport},
+		{post, "/catalogs/:catalog/rename", page, s.renameCatalog},
 		{post, "/catalogs/:catalog/delete", page, s.deleteCatalog},
 		{get, "/catalogs/:catalog/plan", page, s.inCatalog(s.showRequestForm)},
 		{post, "/catalogs/:catalog/plan", page, s.inCatalog(s.generate)},

@@ -77,7 +77,7 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 		"GET /catalogs/:catalog":  private, "GET /catalogs/:catalog/course": private, "GET /catalogs/:catalog/layers": private,
 		"GET /catalogs/:catalog/findings": private, "GET /catalogs/:catalog/programs": private, "GET /catalogs/:catalog/manage": private,
 		"GET /catalogs/:catalog/export/:format": private, "POST /catalogs/:catalog/imports": private, "POST /catalogs/:catalog/delete": private,
-		"GET /catalogs/:catalog/plan": private, "POST /catalogs/:catalog/plan": private,
+		"POST /catalogs/:catalog/rename": private, "GET /catalogs/:catalog/plan": private, "POST /catalogs/:catalog/plan": private,
 		"GET /results/:job": private, "GET /results/:job/export": private, "POST /results/:job/answers": private,
 		"POST /results/:job/change": private, "POST /results/:job/other": private, "POST /results/:job/save": private,
 		"GET /catalogs/:catalog/graph": private, "GET /catalogs/:catalog/metrics": private, "GET /catalogs/:catalog/orderings": private,

@@ -132,6 +132,7 @@ var steps = map[string]func(*formReader, string) app.Step{
 
 	"complete":          func(r *formReader, _ string) app.Step { return app.Complete(ticked(r.Values)) },
 	"forget":            onIndex(app.Forget),
+	"count_row":         func(r *formReader, b string) app.Step { return app.CountAs(r.index(b), r.text("as-"+r.Get(b))) },
 	"substitute":        func(r *formReader, _ string) app.Step { return app.Substitute(r.text("asked"), r.text("given")) },
 	"waive_course":      func(r *formReader, _ string) app.Step { return app.WaiveCourse(r.text("skipped")) },
 	"waive_requirement": onText(app.WaiveRequirement),

@@ -123,6 +123,35 @@ func costWords(c app.Comparison) string {
 	return words
 }
 
+// shortChanges is the most changes that are listed unasked.
+const shortChanges = 6
+
+// changeWords lists what would turn the first plan of a comparison into the second, in order of term.
+func changeWords(c app.Comparison) (changes []string) {
+	for _, term := range c.Terms {
+		for side, cell := range term.Cells {
+			for _, course := range cell.Courses {
+				name := course.Code
+				if course.Free {
+					name = "a free elective"
+				}
+				switch {
+				case course.Continued || course.Failed:
+				case course.Only && side == 0:
+					changes = append(changes, "Remove "+name+" from "+term.Name)
+				case course.Only && course.Again:
+					changes = append(changes, "Take "+name+" again in "+term.Name)
+				case course.Only:
+					changes = append(changes, "Add "+name+" to "+term.Name)
+				case course.OtherTerm != "" && side == 1:
+					changes = append(changes, "Move "+name+" to "+term.Name)
+				}
+			}
+		}
+	}
+	return changes
+}
+
 // differenceOf says how a course on one side of a comparison differs from the other side.
 func differenceOf(course app.ComparedCourse, side int) (tone, string) {
 	switch {

@@ -116,11 +116,11 @@ func TestHelpAndVersion(t *testing.T) {
 func TestAnExportReadsAsWhatWasImported(t *testing.T) {
 	data, workbook := t.TempDir(), filepath.Join(t.TempDir(), "out.xlsx")
 	imported := decoded[app.ImportReport](t, termwise(t, "import", demoCatalog, "--programs", demoPrograms, "--data", data, "--json"))
-	assert.Equal(t, app.ImportReport{ID: imported.ID, Name: "catalog", Version: 1, Courses: 122, Programs: 4, Findings: imported.Findings}, imported)
+	assert.Equal(t, app.ImportReport{ID: imported.ID, Name: "examples", Version: 1, Courses: 122, Programs: 4, Findings: imported.Findings}, imported)
 
 	require.Equal(t, outcome{}, termwise(t, "export", "--data", data, "-o", workbook))
 	assert.Equal(t, termwise(t, "check", demoCatalog, "--programs", demoPrograms, "--json"), termwise(t, "check", workbook, "--json"))
-	csv := written(t, "out.csv", termwise(t, "export", "Catalog", "--data", data).stdout)
+	csv := written(t, "out.csv", termwise(t, "export", "Examples", "--data", data).stdout)
 	assert.Equal(t, termwise(t, "check", demoCatalog, "--json"), termwise(t, "check", csv, "--json"))
 
 	mine := written(t, "mine.csv", "my own work")

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -17,4 +18,16 @@ func CatalogName(path string) string {
 		}
 	}
 	return "My catalog"
+}
+
+// RenameCatalog gives a catalog another name, in all its versions.
+func (a *App) RenameCatalog(ctx context.Context, user *User, id, name string) error {
+	if _, err := a.catalogInfo(ctx, user, id, Edit); err != nil {
+		return err
+	}
+	name, err := cleanName(name)
+	if err != nil {
+		return err
+	}
+	return a.store.RenameCatalog(ctx, id, name)
 }

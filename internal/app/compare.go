@@ -48,6 +48,8 @@ type ComparedCourse struct {
 	Credits     credit.Amount
 	// Failed marks an attempt that earned nothing, and Again a later one at the same course.
 	Failed, Again bool
+	// Free marks a free elective, and Continued a later term of a course that runs for several.
+	Free, Continued bool
 	// Only marks a course that the other plan lacks. Otherwise OtherTerm is where that has it, if not here.
 	Only      bool
 	OtherTerm string
@@ -56,7 +58,8 @@ type ComparedCourse struct {
 // dated is a course that a plan has in some term, planned or completed.
 type dated struct {
 	ComparedCourse
-	term catalog.Term
+	term      catalog.Term
+	completed bool
 }
 
 // ComparePlans sets two plans side by side. They may be on different catalogs.
@@ -123,40 +126,55 @@ func (v *PlanView) datedFrom(from *plan.Calendar) (list []dated) {
 			at, _ := from.Index(term)
 			for left := course.Credits; length > 0; length-- {
 				course.Credits = left / credit.Amount(length)
-				list, left = append(list, dated{course, term}), left-course.Credits
+				list, left = append(list, dated{course, term, true}), left-course.Credits
+				course.Continued = true
 				at = min(at+1, catalog.MaxTerms-1)
 				term = from.Term(at)
 			}
 		}
 	}
+	free := v.Schedule.FreeCodes()
 	for _, i := range v.Layout.Order() {
 		t := &v.Layout.Takings[i]
-		course := ComparedCourse{Code: t.Name(), Again: failed[rule.Key(t.Name())]}
+		course := ComparedCourse{Code: t.Name(), Again: failed[rule.Key(t.Name())], Free: free[t.Code]}
 		if t.Code != "" {
 			course.Title = t.Title
 		}
 		for term := t.Term; term <= t.Last; term++ {
-			course.Credits = t.LoadIn(term)
-			list = append(list, dated{course, v.Layout.Case.Calendar.Term(term)})
+			course.Credits, course.Continued = t.LoadIn(term), term > t.Term
+			list = append(list, dated{course, v.Layout.Case.Calendar.Term(term), false})
 		}
 	}
 	return list
 }
 
 // pairUp matches the courses of two plans, first those in the same term, marks the differences, and sums the credits matched.
+// What is left of the free electives is then matched by credits, since any course would do for one.
 func pairUp(left, right []dated, settings catalog.Settings) (carried credit.Amount) {
+	for _, list := range [][]dated{left, right} {
+		for i := range list {
+			list[i].Only = true
+		}
+	}
+	byCode := func(d *dated) string { return rule.Key(d.Code) }
+	asSlot := func(d *dated) string {
+		if d.Free {
+			return " " + d.Credits.String() // no code's key has a space
+		}
+		return byCode(d)
+	}
+	return pairBy(byCode, left, right, settings) + pairBy(asSlot, left, right, settings)
+}
+
+func pairBy(key func(*dated) string, left, right []dated, settings catalog.Settings) (carried credit.Amount) {
 	unpaired := map[string][]*dated{}
 	for i := range right {
-		key := rule.Key(right[i].Code)
-		right[i].Only, unpaired[key] = true, append(unpaired[key], &right[i])
-	}
-	for i := range left {
-		left[i].Only = true
+		unpaired[key(&right[i])] = append(unpaired[key(&right[i])], &right[i])
 	}
 	for _, sameTerm := range []bool{true, false} {
 		for i := range left {
 			l := &left[i]
-			candidates := unpaired[rule.Key(l.Code)]
+			candidates := unpaired[key(l)]
 			at := slices.IndexFunc(candidates, func(r *dated) bool { return r.Only && (r.term == l.term) == sameTerm })
 			if !l.Only || at < 0 {
 				continue
@@ -165,6 +183,7 @@ func pairUp(left, right []dated, settings catalog.Settings) (carried credit.Amou
 			if l.Only, r.Only = false, false; !sameTerm {
 				l.OtherTerm, r.OtherTerm = settings.TermName(r.term), settings.TermName(l.term)
 			}
+			r.Free = r.Free || l.Free && r.completed
 			if !l.Failed {
 				carried += l.Credits
 			}

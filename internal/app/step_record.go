@@ -56,41 +56,67 @@ func Complete(courses []plan.Completed) Step {
 		if len(courses) == 0 {
 			return "", &Error{Invalid, "Tick at least one course."}
 		}
-		before := d.layout()
-		if err := d.ask(WithRecord(d.Case.Catalog.Settings, d.Request, courses)); err != nil {
-			return "", err
-		}
-		var earned []planner.Edit
-		removed := map[catalog.ID]int{}
-		for _, i := range before.Order() {
-			t := &before.Takings[i]
-			if t.Option == nil {
-				continue
-			}
-			passes := d.Case.RecordOf(t.Course)
-			retaken := t.Option.Retake && len(passes) > 0 && d.Case.Record[passes[0]].Grade != before.Case.Record[before.Case.RecordOf(t.Course)[0]].Grade
-			if retaken || len(passes) > len(before.Case.RecordOf(t.Course))+removed[t.Course] {
-				removed[t.Course]++
-				earned = append(earned, planner.Edit{Kind: planner.EditRemove, Entry: i})
-			}
-		}
 		label := "Record " + plan.Count(len(courses), "course")
 		if len(courses) == 1 {
 			label = "Record " + courses[0].Code
 		}
-		return label, d.apply(earned...)
+		return label, d.askWithRecord(WithRecord(d.Case.Catalog.Settings, d.Request, courses))
+	}
+}
+
+// askWithRecord is [draft.ask] for a request with more in its record. It takes the courses now earned off the board.
+func (d *draft) askWithRecord(request plan.Request) error {
+	before := d.layout()
+	if err := d.ask(request); err != nil {
+		return err
+	}
+	var earned []planner.Edit
+	removed := map[catalog.ID]int{}
+	for _, i := range before.Order() {
+		t := &before.Takings[i]
+		if t.Option == nil {
+			continue
+		}
+		passes := d.Case.RecordOf(t.Course)
+		retaken := t.Option.Retake && len(passes) > 0 && d.Case.Record[passes[0]].Grade != before.Case.Record[before.Case.RecordOf(t.Course)[0]].Grade
+		if retaken || len(passes) > len(before.Case.RecordOf(t.Course))+removed[t.Course] {
+			removed[t.Course]++
+			earned = append(earned, planner.Edit{Kind: planner.EditRemove, Entry: i})
+		}
+	}
+	return d.apply(earned...)
+}
+
+// onRow makes a change to a row that must be in the plan's record.
+func onRow(row int, change func(*draft, plan.Completed) (string, error)) Step {
+	return func(d *draft) (string, error) {
+		if row < 0 || row >= len(d.Request.Completed) {
+			return "", &Error{Invalid, "That course is no longer among the completed ones."}
+		}
+		return change(d, d.Request.Completed[row])
 	}
 }
 
 // Forget takes one row out of a plan's record.
 func Forget(row int) Step {
-	return func(d *draft) (string, error) {
-		if row < 0 || row >= len(d.Request.Completed) {
-			return "", &Error{Invalid, "That course is no longer among the completed ones."}
-		}
-		label := "Remove " + d.Request.Completed[row].Code + " from the completed courses"
+	return onRow(row, func(d *draft, completed plan.Completed) (string, error) {
+		label := "Remove " + completed.Code + " from the completed courses"
 		return label, d.adjust(func(r *plan.Request) { r.Completed = slices.Delete(slices.Clone(r.Completed), row, row+1) })
-	}
+	})
+}
+
+// CountAs lets a row of a plan's record count as a course of the catalog, which then leaves the board.
+func CountAs(row int, code string) Step {
+	return onRow(row, func(d *draft, completed plan.Completed) (string, error) {
+		id, err := d.course(code)
+		if err != nil {
+			return "", err
+		}
+		request := d.Request
+		request.Completed = slices.Clone(request.Completed)
+		request.Completed[row].CountsAs = d.Case.Catalog.Course(id).Code
+		return "Count " + completed.Code + " as " + request.Completed[row].CountsAs, d.askWithRecord(request)
+	})
 }
 
 // Substitute lets one course meet whatever asks for another.

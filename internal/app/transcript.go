@@ -15,6 +15,8 @@ import (
 // Transcript is a student's record as it was understood. It is kept in memory until they confirm it.
 type Transcript struct {
 	Rows []sheet.TranscriptRow
+	// Likely lists, by row, the courses that one without a match may count as.
+	Likely map[int][]catalog.ID
 	TranscriptUse
 
 	version store.VersionID
@@ -39,7 +41,7 @@ func (t *Transcript) size() int {
 func (a *App) ReadTranscript(ctx context.Context, user *User, snap *Snapshot, file Upload, encoding string, use TranscriptUse) (string, error) {
 	job, err := startJob(a, user, "read transcript", (*Transcript).size, func(context.Context, func(int, int)) (*Transcript, error) {
 		rows, err := sheet.ReadTranscript(file.Name, bytes.NewReader(file.Data), snap.Catalog, sheet.Options{Encoding: encoding})
-		return &Transcript{rows, use, snap.Version.ID}, err
+		return &Transcript{rows, likelyCourses(snap.Catalog, rows), use, snap.Version.ID}, err
 	})
 	if err != nil {
 		return "", err

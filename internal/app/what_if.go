@@ -95,8 +95,6 @@ type Scenario struct {
 	// Of is the plan as it stood when the question was asked.
 	Of store.Plan
 	planner.Repaired
-	// Nearest reports whether the search was for the fewest changes, and not for the best plan.
-	Nearest bool
 	// Supposes reports whether the question changed the request.
 	Supposes bool
 }
@@ -138,9 +136,9 @@ func (a *App) Suppose(ctx context.Context, user *User, id string, revision int, 
 	return startJob(a, user, "answer what if", (*Scenario).size, func(ctx context.Context, _ func(int, int)) (_ *Scenario, err error) {
 		ctx, cancel := sched.Within(ctx, SearchTime)
 		defer cancel()
-		p := &Scenario{Title: title, Of: saved, Nearest: question.aim == fewestChanges, Supposes: !reflect.DeepEqual(d.Request, saved.Request)}
+		p := &Scenario{Title: title, Of: saved, Supposes: !reflect.DeepEqual(d.Request, saved.Request)}
 		supposed, options := planner.Draft{Request: d.Request, Entries: d.Entries}, planner.GenerateOptions{Today: a.now()}
-		if p.Nearest {
+		if question.aim == fewestChanges {
 			p.Repaired, err = planner.Repair(ctx, snap.Catalog, supposed, options)
 		} else {
 			p.Repaired, err = planner.Replan(ctx, snap.Catalog, supposed, allowed, options)

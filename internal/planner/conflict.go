@@ -46,6 +46,8 @@ const (
 	causeMinCredits
 	causeMinCourses
 	causeMaxShared
+	// All that the catalog says of the courses, where there was no time to find what of it matters.
+	causeCatalog
 )
 
 // cause is one wish, limit or fact that may stand in a plan's way.
@@ -105,7 +107,7 @@ func blameWithin(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int6
 	slices.Reverse(farthestFirst)
 	if q.sift(ctx, farthestFirst); q.cutShort(ctx) && len(q.standing(facts)) > mostFacts {
 		// Most of those left are bystanders, and the wishes fail all the same with every fact in force.
-		return q.standing(slices.Concat(wishes, limits))
+		return append(q.standing(slices.Concat(wishes, limits)), &cause{kind: causeCatalog})
 	}
 	return q.standing(slices.Concat(wishes, facts, limits))
 }

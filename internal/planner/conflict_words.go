@@ -41,7 +41,7 @@ func tell(c *plan.Case, causes []*cause) *plan.Conflict {
 
 // inBrief tells the kinds of cause that have many sentences in one each.
 func (t *teller) inBrief(groups [][]*cause) []string {
-	topics := [causeMaxShared + 1]string{
+	topics := [causeCatalog + 1]string{
 		causeRequirement: "the requirements for ", causePin: "the pins of ", causeRequisite: "the requisites of ",
 		causeBar: "that you cannot take ", causeOffering: "the seasons of ", causeExclusion: "the antirequisites of ",
 		causeNotAfter: "the order of ", causeTermCap: "the limits on ",
@@ -169,6 +169,8 @@ func (t *teller) sentence(group []*cause) string {
 		return "Every term needs at least " + request.MinCredits.Words()
 	case causeMinCourses:
 		return "Every term needs at least " + plan.Count(request.MinCourses, "course")
+	case causeCatalog:
+		return "Each course must keep to its requisites and its seasons"
 	}
 	return "Your programs may share at most " + request.MaxShared.Words()
 }

@@ -55,7 +55,7 @@ func Explain(ctx context.Context, cat *catalog.Catalog, schedule *plan.Schedule,
 	e.Reasons, e.Covers = reasonsFor(l, l.ClaimsOf(schedule.Requirements)), coverage(l.Case)
 	within(func(ctx context.Context) {
 		var conflict *plan.Conflict
-		if e.Sooner, conflict = whyNotSooner(ctx, l.Case, schedule); conflict != nil {
+		if e.Sooner, conflict = whyNotSooner(ctx, l, schedule); conflict != nil {
 			planned := CodesOf(cat, l.Courses())
 			e.Facts = conflict.Facts
 			e.Critical = slices.DeleteFunc(conflict.Courses, func(code string) bool { return !slices.ContainsFunc(planned, sameCourse(cat, code)) })

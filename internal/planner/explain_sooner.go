@@ -13,9 +13,12 @@ import (
 	"termwise/internal/planner/solve"
 )
 
+// longestReason is the most bytes of a conflict that are told in full.
+const longestReason = 240
+
 // whyNotSooner also returns the conflict that a shorter plan runs into, where it had to look for one.
-func whyNotSooner(ctx context.Context, c *plan.Case, schedule *plan.Schedule) (string, *plan.Conflict) {
-	terms := schedule.Totals.Terms
+func whyNotSooner(ctx context.Context, l *plan.Layout, schedule *plan.Schedule) (string, *plan.Conflict) {
+	c, terms := l.Case, schedule.Totals.Terms
 	position, length := slices.Index(c.Minimize, plan.Terms), plan.Count(terms, "term")
 	switch {
 	case c.Request.Terms > 0:
@@ -51,12 +54,47 @@ func whyNotSooner(ctx context.Context, c *plan.Case, schedule *plan.Schedule) (s
 	if words := chainReason(c, causes); words != "" {
 		return opening + ": " + words + ".", conflict
 	}
-	if len(conflict.Facts) > 3 && !slices.ContainsFunc(causes, func(c *cause) bool { return c.kind > causeRequisite || c.kind == causePin }) {
-		if chain := chainThrough(c, schedule); chain != nil {
-			return opening + ": " + strings.Join(chain, " → ") + " must be taken one after another, and no other choice of prerequisites is quicker.", conflict
+	chain := longestChain(l)
+	onlyRequisites := !slices.ContainsFunc(causes, func(c *cause) bool { return c.kind > causeRequisite || c.kind == causePin })
+	switch {
+	case len(conflict.Facts) > 3 && onlyRequisites && len(chain) == terms:
+		conflict.Courses = chain
+		return opening + ": " + strings.Join(chain, " → ") + " must be taken one after another, and no other choice of prerequisites is quicker.", conflict
+	case len(conflict.Message) <= longestReason:
+		return opening + ". " + conflict.Message, conflict
+	}
+	words := fmt.Sprintf("%s: no choice of courses fits in %d, given %s.", opening, terms-1, plan.List(obstacles(c, causes), "and"))
+	if conflict.Courses = []string{}; len(chain) > 2 && 2*len(chain) > terms {
+		words, conflict.Courses = words+" The longest chain here is "+strings.Join(chain, " → ")+".", chain
+	}
+	return words, conflict
+}
+
+// obstacles names the kinds of the causes, other than what the student wants to finish.
+func obstacles(c *plan.Case, causes []*cause) (kinds []string) {
+	for _, cause := range causes {
+		switch cause.kind {
+		case causeGoal, causeRequirement:
+		case causePin:
+			kinds = append(kinds, "your pins")
+		case causeRequisite, causeExclusion, causeNotAfter:
+			kinds = append(kinds, "their requisites")
+		case causeBar:
+			kinds = append(kinds, "the courses that you cannot take")
+		case causeOffering:
+			kinds = append(kinds, "their seasons")
+		case causeCatalog:
+			kinds = append([]string{"their requisites", "their seasons"}, kinds...)
+		case causeCap:
+			kinds = append(kinds, "the limit of "+usualCap(c).Words()+" a term")
+		default:
+			kinds = append(kinds, "the limits that you set")
 		}
 	}
-	return opening + ". " + conflict.Message, conflict
+	if len(kinds) == 0 {
+		return []string{"what each must count for"}
+	}
+	return plan.Distinct(kinds)
 }
 
 // creditReason is empty unless the fewest credits that any plan takes are more than so many terms hold.
@@ -117,31 +155,30 @@ func chainReason(c *plan.Case, causes []*cause) string {
 	return words
 }
 
-// chainThrough finds a course in every term of a plan, each of which the next names as a prerequisite. It may be nil.
-func chainThrough(c *plan.Case, schedule *plan.Schedule) []string {
-	chains := map[catalog.ID][]string{} // by the course of the last term that ends each
-	var whole []string
-	for term, scheduled := range schedule.Terms {
-		longer := map[catalog.ID][]string{}
-		for _, course := range scheduled.Courses {
-			id, _ := c.Catalog.Lookup(course.Code)
-			var before []string
-			for leaf := range c.Option(id).Need.Leaves() {
-				for at := 0; leaf.Named() && leaf.Timing == plan.Before && leaf.Earned == 0 && before == nil && at < len(leaf.Pool.Courses); at++ {
-					before = chains[leaf.Pool.Courses[at]]
+// longestChain finds the most courses of a plan of which each is named as a prerequisite by the next.
+func longestChain(l *plan.Layout) (longest []string) {
+	chains := make([][]string, len(l.Takings)) // by the taking that ends each
+	for _, i := range l.Order() {
+		t := &l.Takings[i]
+		if t.Option == nil {
+			continue
+		}
+		var before []string
+		for leaf := range t.Option.Need.Leaves() {
+			if !leaf.Named() || leaf.Timing != plan.Before || leaf.Earned > 0 {
+				continue
+			}
+			for other := range l.Among(leaf.Pool) {
+				if l.Takings[other].Last < t.Term && len(chains[other]) > len(before) {
+					before = chains[other]
 				}
 			}
-			if len(before) == term {
-				whole = append(slices.Clone(before), course.Code)
-				longer[id] = whole
-			}
 		}
-		chains = longer
+		if chains[i] = append(slices.Clone(before), t.Code); len(chains[i]) > len(longest) {
+			longest = chains[i]
+		}
 	}
-	if len(whole) < len(schedule.Terms) {
-		return nil
-	}
-	return whole
+	return longest
 }
 
 // coverage warns where the programs set no credit total, so that the plan may be less than a degree.

@@ -2,6 +2,7 @@ package planner_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -99,6 +100,21 @@ func TestWhyNotSoonerNamesAChainThroughChoices(t *testing.T) {
 		B 2,4,B 1
 		C 3,3,A 2 or B 2`), `{"goal":"C 3"}`)
 	assert.Equal(t, "3 terms is the least: A 1 → A 2 → C 3 must be taken one after another, and no other choice of prerequisites is quicker.", explanation.Sooner)
+}
+
+func TestALongReasonIsSummedUp(t *testing.T) {
+	_, explanation := explained(t, sheettest.Catalog(t, `
+		code,credits,prerequisites
+		Calculus,3,
+		Mechanics,3,Calculus
+		Thermodynamics,3,Mechanics
+		Electromagnetism,3,Mechanics
+		Crystallography,3,Mechanics
+		Oceanography,3,Mechanics
+		Meteorology,3,Mechanics`), `{"goal":"all","max_credits":12}`)
+	assert.Equal(t, "4 terms is the least: no choice of courses fits in 3, given their requisites and the limit of 12 credits a term. "+
+		"The longest chain here is "+strings.Join(explanation.Critical, " → ")+".", explanation.Sooner)
+	assert.Equal(t, []string{"Calculus", "Mechanics"}, explanation.Critical[:2])
 }
 
 func TestWhyNotSooner(t *testing.T) {

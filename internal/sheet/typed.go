@@ -117,6 +117,9 @@ func slipFor(name string, entries []*entry, needer *entry) string {
 	letters, numbering := splitNumbering(name)
 	meant, least := "", min(len(letters)/4, 2)+1
 	for _, e := range entries {
+		if e != needer && meant == "" && abbreviates(name, e.code) {
+			meant = e.code
+		}
 		if gap := len(e.code) - len(name); e == needer || gap > 4 || gap < -4 {
 			continue
 		}
@@ -127,6 +130,16 @@ func slipFor(name string, entries []*entry, needer *entry) string {
 		}
 	}
 	return meant
+}
+
+// abbreviates reports whether a name is another with its words cut short, as "Calc 2" is.
+func abbreviates(name, whole string) bool {
+	const shortest = 3
+	return len(name) >= shortest && len(name) < len(whole) && strings.EqualFold(name[:shortest], whole[:shortest]) &&
+		slices.EqualFunc(strings.Fields(strings.ToUpper(name)), strings.Fields(strings.ToUpper(whole)), func(cut, word string) bool {
+			letters, _ := splitNumbering(word)
+			return cut == word || letters != "" && len(cut) >= shortest && strings.HasPrefix(word, cut)
+		})
 }
 
 // splitNumbering parts a name's words from what tells the courses of a series apart: "2", "II", "B".

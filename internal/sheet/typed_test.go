@@ -42,3 +42,10 @@ func TestTypedTextWithNoCourse(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestAShortenedNameIsAskedAbout(t *testing.T) {
+	_, err := sheet.ReadTyped(t.Context(), "Calculus 1\nCalculus 2\nWaves: calc 2", sheet.Options{})
+	require.ErrorContains(t, err, `did you mean "Calculus 2"?`)
+	_, err = sheet.ReadTyped(t.Context(), "Calculus III\nWaves: Calculus II", sheet.Options{})
+	require.NoError(t, err)
+}

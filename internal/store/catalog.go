@@ -91,3 +91,8 @@ func (s *Store) Reading(ctx context.Context, version VersionID) (Reading, error)
 	scan := func(rows *sql.Rows, r *Reading) error { return rows.Scan(asJSON(r)) }
 	return find(ctx, s, scan, `SELECT reading FROM versions WHERE id = ?`, version)
 }
+
+// RenameCatalog gives a catalog another name.
+func (s *Store) RenameCatalog(ctx context.Context, id, name string) error {
+	return affected(s.writer.ExecContext(ctx, `UPDATE catalogs SET name = ? WHERE id = ?`, name, id))
+}
