@@ -27,7 +27,7 @@ var notPages = []string{
 
 // pagesOf makes one of everything for an admin, and lists by route the addresses that show it.
 func pagesOf(t *testing.T, v *webtest.Visitor) map[string][]string {
-	const doubtful = "GEO 400,A very long title on the petrology of metamorphic rocks,3,,GEO 999 and a stout pair of boots,\nGEO 500,Loop,3,,GEO 500,\n"
+	const doubtful = "GEO 400,A very long title on the petrology of metamorphic rocks,3,GEO 999 and a stout pair of boots,,\nGEO 500,Loop,3,GEO 500,,\n"
 	const programs = programs + "Geology and the Earth and Planetary Sciences,Total,12 credits\n"
 	catalog := v.Import("Hill College", courses, programs)
 	w := workbench{Visitor: v, t: t, catalog: catalog}
