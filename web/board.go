@@ -212,7 +212,7 @@ func (p boardPage) slackWords(card *openCard) string {
 	case card.Pinned:
 		return "It is pinned, so planning and repairs leave it in this term."
 	case p.Slack[card.Entry] == 0:
-		return "It has no slack: any later, and you finish later."
+		return "It has no slack: put it off, and these courses end later."
 	case card.PutOff == nil:
 		return "We found no way to put it off that keeps every term within its limits."
 	}

@@ -35,6 +35,7 @@ func (s *server) demandRoutes() []route {
 		{get, "/forecasts/:forecast", page, s.showForecast},
 		{get, "/forecasts/:forecast/export", page, s.exportForecast},
 		{post, "/forecasts/:forecast/what-if", page, s.askWhatIf},
+		{post, "/forecasts/:forecast/again", page, s.forecastAgain},
 		{post, "/forecasts/:forecast/resume", page, s.resumeForecast},
 		{post, "/forecasts/:forecast/delete", page, s.deleteForecast},
 	}
@@ -82,6 +83,8 @@ func (s *server) addCohort(c echo.Context, snap *app.Snapshot) error {
 type forecastPage struct {
 	*app.Demand
 	Tab, Search string
+	// Newer is the number of a later version of the catalog, or 0.
+	Newer int
 	// Course, Change and Error are the what-if form's.
 	Course, Change, Error string
 
@@ -103,6 +106,9 @@ func (s *server) renderForecast(c echo.Context, p forecastPage) (err error) {
 	if p.Demand, err = s.app.Demand(ctx(c), user(c), c.Param("forecast")); err != nil {
 		return err
 	}
+	if p.Newer, err = s.app.NewerVersion(ctx(c), user(c), p.Demand); err != nil {
+		return err
+	}
 	switch {
 	case !p.Finished():
 		return show(c, unfinishedForecastView(p))
@@ -111,7 +117,7 @@ func (s *server) renderForecast(c echo.Context, p forecastPage) (err error) {
 		return show(c, impactView(p))
 	case p.Tab == whatIfTab:
 		return show(c, whatIfView(p))
-	case p.Tab == failedTab:
+	case p.Tab == failedTab || p.Report.Planned == 0 && len(p.Report.Failed) > 0:
 		p.Failed, p.Paging = paged(c, p.Report.Failed, rowsPerPage)
 		return show(c, failuresView(p))
 	}
@@ -194,6 +200,14 @@ func (s *server) exportForecast(c echo.Context) error {
 		name = "what if " + cohort.Title(d.Changes)
 	}
 	return download(c, name, ".csv", app.CSVType, func(w io.Writer) error { return d.Report.WriteCSV(w, d.Snapshot.Catalog) })
+}
+
+func (s *server) forecastAgain(c echo.Context) error {
+	id, err := s.app.ForecastAgain(ctx(c), user(c), c.Param("forecast"))
+	if err != nil {
+		return err
+	}
+	return redirect(c, forecastPath(id))
 }
 
 func (s *server) resumeForecast(c echo.Context) error {

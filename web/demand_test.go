@@ -45,6 +45,18 @@ func TestDemandShowsSeatsFailuresAndWhatIfs(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, v.Get(moved.Path).Status)
 }
 
+func TestACohortIsForecastAgainOnceItsCatalogIsMended(t *testing.T) {
+	v := newVisitor(t)
+	catalog := v.Import("College", courses)
+	assertSays(t, v.Get(catalog+"/demand"), http.StatusOK, "no majors yet")
+	failed := v.PostFiles(catalog+"/demand", "students.csv", "id,program\nAda,Geology")
+	assertSays(t, failed, http.StatusOK, "Planned 0 of 1", "Ada")
+	assert.NotContains(t, failed.Body, "/again")
+	v.Post(v.Upload(catalog+"/imports", courses, programs).Path+"/confirm", "name", "College")
+	assertSays(t, v.Get(failed.Path), http.StatusOK, "Forecast again on version 2")
+	assertSays(t, v.Post(failed.Path+"/again"), http.StatusOK, "Planned 1 of 1", "Volcanoes")
+}
+
 func TestTheDemoHasSampleStudents(t *testing.T) {
 	v := newVisitor(t)
 	v.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

@@ -65,13 +65,17 @@ func tickIntoRequest(c echo.Context, snap *app.Snapshot) error {
 	return returnToRequest(c, snap, c.FormValue("carried"), ticked(c.Request().PostForm))
 }
 
-// returnToRequest shows the request form that was taken along, with more completed courses.
-func returnToRequest(c echo.Context, snap *app.Snapshot, carried string, courses []plan.Completed) error {
+func carriedRequest(snap *app.Snapshot, carried string) (plan.Request, error) {
 	form, err := url.ParseQuery(carried)
 	if err != nil {
-		return unreadable(err)
+		return plan.Request{}, unreadable(err)
 	}
-	request, err := requestOfForm(snap, form)
+	return requestOfForm(snap, form)
+}
+
+// returnToRequest shows the request form that was taken along, with more completed courses.
+func returnToRequest(c echo.Context, snap *app.Snapshot, carried string, courses []plan.Completed) error {
+	request, err := carriedRequest(snap, carried)
 	if err != nil {
 		return err
 	}
@@ -149,7 +153,7 @@ func (p transcriptPage) likelyWords(row int) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "Perhaps " + strings.Join(names, ", or ") + "?"
+	return "Similar: " + strings.Join(names, "; ")
 }
 
 // asksAbout reports whether the preview asks what a row counts as.
@@ -164,15 +168,18 @@ func (s *server) renderTranscript(c echo.Context, p transcriptPage) (err error) 
 		return err
 	}
 	p.Catalog = snap.Catalog
+	var request plan.Request
 	if p.PlanID != "" {
 		saved, err := s.app.Plan(ctx(c), user(c), p.PlanID)
 		if err != nil {
 			return err
 		}
-		p.Revision = saved.Stored.Revision
+		p.Revision, request = saved.Stored.Revision, saved.Stored.Request
+	} else if request, err = carriedRequest(snap, p.Form); err != nil {
+		return err
 	}
 	if p.Answers == nil {
-		p.Answers = slices.Repeat([]app.RowAnswer{{Keep: true}}, len(p.Rows))
+		p.Answers = p.AnswersFrom(request.Completed)
 	}
 	return show(c, transcriptView(p))
 }

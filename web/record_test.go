@@ -47,7 +47,7 @@ func TestATranscriptUpdatesAPlan(t *testing.T) {
 	w.do("pin", "0")
 	for range 2 { // the second time must change nothing
 		preview := w.PostFiles(w.path+"/transcript", "file.csv", transcriptFile)
-		assertSays(t, preview, http.StatusOK, "What do these count as?", "Perhaps ART 101 Drawing?", "OLD 1", "failed", "withdrawn")
+		assertSays(t, preview, http.StatusOK, "What do these count as?", "Similar: ART 101 Drawing", "OLD 1", "failed", "withdrawn")
 		assertSays(t, w.send(preview.Path, keepingAll("ARTT 101")...), refused, `did you mean "ART 101"?`)
 		assertSays(t, w.send(preview.Path, keepingAll("art101")...), http.StatusOK, "9 credits earned", "Credit only")
 
@@ -84,11 +84,13 @@ func TestATranscriptFillsTheRequestFormAndLosesNothing(t *testing.T) {
 
 func TestAnOutsideCourseIsMatchedByItsTitleAndCanBeCountedLater(t *testing.T) {
 	w := newWorkbench(t, geology)
-	preview := w.PostFiles(w.path+"/transcript", "file.csv", "code,title,credits,grade,institution\nEAR 7,Volcanology,4,A,Lake College\n")
-	assertSays(t, preview, http.StatusOK, "Perhaps GEO 301 Volcanoes?")
+	const transfer = "code,title,credits,grade,institution\nEAR 7,General Volcanology,4,A,Lake College\n"
+	preview := w.PostFiles(w.path+"/transcript", "file.csv", transfer)
+	assertSays(t, preview, http.StatusOK, "Similar: GEO 301 Volcanoes")
 	assertSays(t, w.send(preview.Path, "keep-0", "on"), http.StatusOK, "Credit only")
 	w.do("count_row", "0", "as-0", "geo301")
 	w.assertTerms("GEO 101,ART 101|GEO 201")
+	assert.Contains(t, w.PostFiles(w.path+"/transcript", "file.csv", transfer).Body, `<input type="text" value="GEO 301"`, "the answer is not asked for again")
 }
 
 func TestChangingTheGoalKeepsTheCoursesAndTheRecord(t *testing.T) {

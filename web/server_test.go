@@ -67,7 +67,7 @@ func TestEveryRouteKeepsPrivateThingsPrivate(t *testing.T) {
 
 		"GET /catalogs/:catalog/demand": private, "POST /catalogs/:catalog/demand": private,
 		"GET /forecasts/:forecast": private, "GET /forecasts/:forecast/export": private, "POST /forecasts/:forecast/what-if": private,
-		"POST /forecasts/:forecast/resume": private, "POST /forecasts/:forecast/delete": private,
+		"POST /forecasts/:forecast/resume": private, "POST /forecasts/:forecast/delete": private, "POST /forecasts/:forecast/again": private,
 
 		"GET /healthz": open, "GET /assets/:name": open, "GET /template/:format": open,
 		"GET /": open, "POST /demo": open, "POST /typed": open, "POST /imports": open, "POST /jobs/:job/cancel": private,

@@ -12,12 +12,15 @@ import (
 	"termwise/internal/planner/plan"
 )
 
+// recordKey is the same for the rows of a record that are attempts at one course.
+type recordKey struct{ code, institution string }
+
+func keyOf(c plan.Completed) recordKey { return recordKey{rule.Key(c.Code), rule.Key(c.Institution)} }
+
 // WithRecord adds courses to a request's record, in place of what it said of the same courses. A start that
 // their terms have reached moves past them, and the pins that it passes are dropped.
 func WithRecord(settings catalog.Settings, request plan.Request, courses []plan.Completed) plan.Request {
-	type key struct{ code, institution string }
-	keyOf := func(c plan.Completed) key { return key{rule.Key(c.Code), rule.Key(c.Institution)} }
-	given := map[key]bool{}
+	given := map[recordKey]bool{}
 	for _, course := range courses {
 		given[keyOf(course)] = true
 	}

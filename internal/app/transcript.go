@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -69,6 +70,19 @@ type RowAnswer struct {
 	Keep bool
 	// CountsAs is a code of the catalog, or empty, for a row that matched none.
 	CountsAs string
+}
+
+// AnswersFrom keeps every row, and lets each count as what a record already says that it does.
+func (t *Transcript) AnswersFrom(record []plan.Completed) []RowAnswer {
+	countsAs := map[recordKey]string{}
+	for _, completed := range record {
+		countsAs[keyOf(completed)] = cmp.Or(completed.CountsAs, countsAs[keyOf(completed)])
+	}
+	answers := make([]RowAnswer, len(t.Rows))
+	for i, row := range t.Rows {
+		answers[i] = RowAnswer{Keep: true, CountsAs: countsAs[keyOf(row.Completed)]}
+	}
+	return answers
 }
 
 // Completed lists the courses to record, given an answer for each row.

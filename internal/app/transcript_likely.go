@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,9 +21,12 @@ const (
 	wordStart, shortestWord = 6, 4
 )
 
+// aboutLevel matches the words of a title that say how deep a course goes, and not into what.
+var aboutLevel = regexp.MustCompile(`^(intro|general$|college$|principles|basic|elementary$|fundamental|foundation|beginning|intermediate|advanced|survey$|topics|with$)`)
+
 func stemsOf(title string) (stems []string) {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if letters := []rune(word); len(letters) >= shortestWord {
+		if letters := []rune(word); len(letters) >= shortestWord && !aboutLevel.MatchString(word) {
 			stems = append(stems, string(letters[:min(len(letters), wordStart)]))
 		}
 	}
@@ -50,22 +54,25 @@ func likelyCourses(cat *catalog.Catalog, rows []sheet.TranscriptRow) map[int][]c
 	return likely
 }
 
-// alikeInTitle ranks courses by the words that they share with a row, the rarer the better. Since credit
-// is mostly given for first courses in the same subject, it favours those.
+// alikeInTitle ranks the courses that share words with a row: rare words, short titles and first courses lead.
+// One in another subject must have the same words.
 func alikeInTitle(cat *catalog.Catalog, titled map[string][]catalog.ID, row sheet.TranscriptRow) []catalog.ID {
-	scores := map[catalog.ID]float64{}
-	for _, stem := range stemsOf(row.Title) {
+	scores, stems := map[catalog.ID]float64{}, stemsOf(row.Title)
+	for _, stem := range stems {
 		for _, id := range titled[stem] {
 			scores[id] += math.Log(float64(1+len(cat.Courses)) / float64(len(titled[stem])))
 		}
 	}
 	theirs := catalog.Course{Code: row.Code}
 	for id := range scores {
-		if course := cat.Course(id); course.Subject() == theirs.Subject() {
-			scores[id] *= 2
+		course := cat.Course(id)
+		ours := stemsOf(course.Title)
+		if scores[id] /= math.Sqrt(float64(len(ours))); course.Level() <= theirs.Level() {
+			scores[id] *= 3
 		}
-		if cat.Course(id).Level() <= theirs.Level() {
-			scores[id] *= 2
+		akin := strings.HasPrefix(course.Subject(), theirs.Subject()) || strings.HasPrefix(theirs.Subject(), course.Subject())
+		if !akin && !slices.Equal(ours, stems) {
+			delete(scores, id)
 		}
 	}
 	return slices.SortedFunc(maps.Keys(scores), func(a, b catalog.ID) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
