@@ -84,6 +84,32 @@ func TestEditingACourse(t *testing.T) {
 	assertSays(t, editCourse(v, v.Post("/catalogs/demo/copy").Path, "CS 101", "title", "Mine"), http.StatusOK, "Save as version 2")
 }
 
+func TestAnEditClosesNoLoopAmongBlockedCourses(t *testing.T) {
+	v := newVisitor(t)
+	catalog := v.Import("Knot College", "code,prerequisites,corequisites\nAA 1,AA 2,\nAA 2,AA 1 and AA 3,\nAA 3,AA 2,\nBB 1,AA 1,\nBB 2,BB 1,\nLAB 1,,AA 1\nOK 1,,\nCC 2,CC 1,")
+	for name, tt := range map[string]struct{ code, cell, value, refusal string }{
+		"behind a cycle":           {"BB 1", "prerequisites", "AA 1 and BB 2", "BB 1 needs BB 2, which needs BB 1"},
+		"within a cycle":           {"AA 3", "prerequisites", "AA 2 and AA 1", "AA 3 needs AA 1, which needs AA 2, which needs AA 3"},
+		"out of a cycle and back":  {"AA 3", "prerequisites", "AA 2 and BB 1", "AA 3 needs BB 1, which needs AA 1, which needs AA 2, which needs AA 3"},
+		"on itself":                {"BB 2", "prerequisites", "BB 1 and BB 2", "BB 2 needs itself"},
+		"a new title":              {"AA 1", "title", "Knots", ""},
+		"a new code":               {"AA 2", "code", "AA 20", ""},
+		"a grade on the same loop": {"AA 1", "prerequisites", "AA 2 (min B)", ""},
+		"one loop of two undone":   {"AA 2", "prerequisites", "AA 3", ""},
+		"a choice with a way out":  {"AA 3", "prerequisites", "AA 2 and (AA 1 or OK 1)", ""},
+		"partners in one term":     {"AA 1", "corequisites", "LAB 1", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if page := editCourse(v, catalog, tt.code, tt.cell, tt.value); tt.refusal == "" {
+				assertSays(t, page, http.StatusOK, "Save as version 2")
+			} else {
+				assertSays(t, page, http.StatusUnprocessableEntity, "would close a cycle", tt.refusal)
+			}
+		})
+	}
+	assertSays(t, editCourse(v, catalog, "", "code", "CC 1", "credits", "3", "prerequisites", "CC 2"), http.StatusUnprocessableEntity, "would close a cycle")
+}
+
 func TestAnEditMendsARowAndCostsOneRow(t *testing.T) {
 	dir := t.TempDir()
 	v := webtest.NewSite(t, dir).Visitor(t)

@@ -9,6 +9,7 @@ import (
 	"termwise/internal/catalog"
 	"termwise/internal/planner"
 	"termwise/internal/sched"
+	"termwise/internal/sheet"
 	"termwise/internal/store"
 )
 
@@ -125,14 +126,14 @@ func propose(base *Snapshot, source *Checked, reading store.Reading, edit Catalo
 	if p.Difference = Compare(base.Catalog, p.After.Catalog); p.Difference.Empty() {
 		return nil, &Error{Invalid, "That would change nothing."}
 	}
+	if loop, closed := closedLoop(source, p.After, edit); closed {
+		return nil, &LoopError{p.After.Catalog, loop}
+	}
 	known := map[string]bool{}
 	for _, finding := range base.Report.Findings {
 		known[finding.Message] = true
 	}
 	for _, finding := range p.After.Report.Findings {
-		if finding.Kind == catalog.Cycle && slices.ContainsFunc(finding.Courses, source.wasFree) {
-			return nil, &LoopError{p.After.Catalog, finding}
-		}
 		if finding.Severity != catalog.Note && !known[finding.Message] {
 			p.Findings = append(p.Findings, finding)
 		}
@@ -140,10 +141,29 @@ func propose(base *Snapshot, source *Checked, reading store.Reading, edit Catalo
 	return p, nil
 }
 
-// wasFree reports whether a course is new, or could be taken. A cycle with no such course was not made by an edit.
+// closedLoop finds a cycle that an edit makes: through a course that could be taken, or through one that was blocked already or is new.
+func closedLoop(before, after *Checked, edit CatalogEdit) (catalog.Finding, bool) {
+	for _, finding := range after.Report.Findings {
+		if finding.Kind == catalog.Cycle && slices.ContainsFunc(finding.Courses, before.wasFree) {
+			return finding, true
+		}
+	}
+	if e, ok := edit.(CourseEdit); ok && e.Fate == Keep {
+		was, existed := row(before.Catalog, e.Was)
+		if !existed {
+			was = catalog.None
+		}
+		if id, listed := after.Catalog.Lookup(e.Cells[sheet.Code]); listed && after.Report.Layer[id] == planner.NoLayer {
+			return planner.NewLoop(before.Catalog, after.Catalog, was, id)
+		}
+	}
+	return catalog.Finding{}, false
+}
+
+// wasFree reports whether a course could be taken.
 func (c *Checked) wasFree(code string) bool {
 	id, listed := c.Catalog.Lookup(code)
-	return !listed || c.Report.Layer[id] != planner.NoLayer
+	return listed && c.Report.Layer[id] != planner.NoLayer
 }
 
 // Proposal finds the working out of an edit.
