@@ -49,6 +49,9 @@ func readUploads(c echo.Context) (map[string]app.Upload, error) {
 		if err != nil {
 			return nil, unreadable(err)
 		}
+		if uploads[part.FormName()].Name != "" {
+			return nil, invalid("There are two files for %q. Send one.", part.FormName())
+		}
 		uploads[part.FormName()] = app.Upload{Name: part.FileName(), Data: data}
 	}
 	return nil, invalid("A form has at most %d parts.", mostParts)

@@ -196,7 +196,7 @@ func (a *App) Search(ctx context.Context, user *User, snap *Snapshot, filter Fil
 
 func (f Filter) keeps(snap *Snapshot, id catalog.ID) bool {
 	course := snap.Catalog.Course(id)
-	return (f.Subject == "" || course.Subject() == f.Subject) &&
+	return (f.Subject == "" || strings.EqualFold(course.Subject(), f.Subject)) &&
 		(f.Tag == "" || slices.Contains(course.Tags, f.Tag)) &&
 		(f.Level == nil || course.Level() == *f.Level) &&
 		(f.Layer == nil || snap.Report.Layer[id] == *f.Layer) &&

@@ -83,6 +83,9 @@ func NoOrderings(schedule *plan.Schedule) OrderingsReport {
 
 // ReportOrderings orders the courses of the best plan for a request or, where that is nil, all of a catalog that the user has loaded.
 func (a *App) ReportOrderings(ctx context.Context, user *User, snap *Snapshot, request *plan.Request, limit time.Duration, listing Listing) (OrderingsReport, error) {
+	if listing.Random && listing.Skip > 0 {
+		return OrderingsReport{}, &Error{Invalid, "Orders that are drawn at random have none to skip."}
+	}
 	return runJob(ctx, a, user, "orderings", func(ctx context.Context) (OrderingsReport, error) {
 		var schedule *plan.Schedule
 		if request != nil {

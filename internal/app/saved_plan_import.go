@@ -34,7 +34,7 @@ func (a *App) ImportPlan(ctx context.Context, user *User, snap *Snapshot, name s
 
 // ReplacePlan puts a schedule in place of the revision of a plan that the user last saw, as one change that
 // can be undone. A schedule with no request, name or note keeps the plan's.
-func (a *App) ReplacePlan(ctx context.Context, user *User, id string, revision int, schedule plan.Schedule) error {
+func (a *App) ReplacePlan(ctx context.Context, user *User, id string, revision int, schedule plan.Schedule, hasNote bool) error {
 	return a.changePlan(ctx, user, id, revision, func(saved *store.Plan) error {
 		snap, err := a.snapshotAt(ctx, saved.Version)
 		if err != nil {
@@ -43,7 +43,9 @@ func (a *App) ReplacePlan(ctx context.Context, user *User, id string, revision i
 		if saved.Name, err = cleanName(cmp.Or(schedule.Name, saved.Name)); err != nil {
 			return err
 		}
-		schedule.Request, schedule.Note = cmp.Or(schedule.Request, &saved.Request), cmp.Or(schedule.Note, saved.Note)
+		if schedule.Request = cmp.Or(schedule.Request, &saved.Request); !hasNote {
+			schedule.Note = cmp.Or(schedule.Note, saved.Note)
+		}
 		if saved.Document, err = a.documentOf(snap, &schedule); err != nil {
 			return err
 		}

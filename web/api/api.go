@@ -36,16 +36,15 @@ type Site struct {
 type service struct {
 	Site
 	app *app.App
-	// The two differ in their limits alone, and write to one description.
-	plain, uploads huma.API
+	api huma.API
 }
 
 // Mount adds the API's routes.
 func Mount(e *echo.Echo, a *app.App, site Site) {
 	config := newConfig()
 	s := &service{Site: site, app: a}
-	s.plain = humaecho.NewV4WithGroup(e, e.Group(Prefix, site.Limit), config)
-	s.uploads = humaecho.NewV4WithGroup(e, e.Group(Prefix, site.LimitUpload), config)
+	// A group with middleware of its own would answer a wrong method with 404.
+	s.api = humaecho.NewV4WithGroup(e, e.Group(Prefix), config)
 	s.addCatalogs()
 	s.addPlanning()
 	s.addPlans()
@@ -82,17 +81,14 @@ type call struct {
 type echoKey struct{}
 
 func add[In, Out any](s *service, op operation, handle func(call, *In) (*Out, error)) {
-	api := s.plain
+	limit := s.Limit
 	if op.body != nil && op.body.Content[echo.MIMEMultipartForm] != nil {
-		api = s.uploads
+		limit = s.LimitUpload
 	}
 	method, path, _ := strings.Cut(op.route, " ")
-	keepEcho := func(ctx huma.Context, next func(huma.Context)) {
-		next(huma.WithValue(ctx, echoKey{}, humaecho.UnwrapV4(ctx)))
-	}
-	huma.Register(api, huma.Operation{
+	huma.Register(s.api, huma.Operation{
 		OperationID: op.id, Method: method, Path: path, Summary: op.summary, DefaultStatus: op.status,
-		Security: securityOf(op), Responses: fileResponses(op.files), Middlewares: huma.Middlewares{keepEcho},
+		Security: securityOf(op), Responses: fileResponses(op.files), Middlewares: huma.Middlewares{guard(limit)},
 	}, func(ctx context.Context, in *In) (out *Out, err error) {
 		c := call{ctx: ctx, echo: ctx.Value(echoKey{}).(echo.Context)}
 		if c.user, err = s.identify(c, op.personal); err == nil {
@@ -104,7 +100,7 @@ func add[In, Out any](s *service, op operation, handle func(call, *In) (*Out, er
 		return out, nil
 	})
 	if op.body != nil {
-		item := api.OpenAPI().Paths[path]
+		item := s.api.OpenAPI().Paths[path]
 		map[string]*huma.Operation{http.MethodPost: item.Post, http.MethodPut: item.Put}[method].RequestBody = op.body
 	}
 }
@@ -135,10 +131,12 @@ func readBody[T any](c call, decode func([]byte) (T, error)) (value T, err error
 		value, err = decode(data)
 	}
 	if err != nil && app.KindOf(err) == app.Internal {
-		err = &app.Error{Kind: app.Invalid, Message: "body: " + err.Error()}
+		err = invalid("body: %v", err)
 	}
 	return value, err
 }
+
+func asSent(body []byte) ([]byte, error) { return body, nil }
 
 // answer is a response of JSON alone.
 type answer[T any] struct{ Body T }

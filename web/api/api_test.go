@@ -99,7 +99,7 @@ func TestPagesOfAListAddUpToIt(t *testing.T) {
 		all, next = append(all, part.Items...), part.Next
 	}
 	assert.Equal(t, whole, all)
-	assert.Equal(t, "CS 101", webtest.Decoded[list[app.CheckedCourse]](t, v.Get(v1+"/catalogs/demo/courses?q=cs101"), 200).Items[0].Code)
+	assert.Equal(t, "CS 101", webtest.Decoded[list[app.CheckedCourse]](t, v.Get(v1+"/catalogs/demo/courses?q=cs101&subject=cs"), 200).Items[0].Code)
 	assert.JSONEq(t, `{"items": [], "total": 1}`, v.Get(v1+"/catalogs?offset=9223372036854775807").Body)
 }
 
@@ -122,7 +122,14 @@ func TestErrorsAreProblemsThatNameTheCause(t *testing.T) {
 		{v.SendJSON("POST", catalog+"/plans", "{}"), 422, `no \"terms\" list`},
 		{v.SendJSON("PUT", saved, schedule), 422, "query.revision"},
 		{v.SendJSON("PUT", saved+"?revision=1", `{"terms": [], "request": {"start": "Soon"}}`), 422, "request.start"},
-		{v.SendJSON("POST", v1+"/catalogs", "{}"), 400, "could not be read"},
+		{v.SendJSON("POST", v1+"/catalogs", "{}"), 400, "-F courses=@"},
+		{v.PostFiles(v1+"/check", "courses.csv", courses, "courses.xlsx", courses), 422, "two files"},
+		{v.Get(catalog + "/plan"), 405, "takes POST, not GET"},
+		{v.SendJSON("POST", catalog+"/plan?time_limit=NaN", "{}"), 422, "query.time_limit"},
+		{v.SendJSON("POST", catalog+"/plan?explain", "{}"), 422, "has no value"},
+		{v.Get(catalog + "/courses?q=100%"), 422, "not percent-encoded"},
+		{v.Get(catalog + "/courses?tag=a&tag=b"), 422, "given twice"},
+		{v.Get(catalog + "/orderings?random=true&skip=1"), 422, "none to skip"},
 		{v.Upload(v1 + "/catalogs"), 422, "catalog file"},
 		{v.Upload(v1+"/catalogs", "code,title\nA 1,Caf\xe9\n"), 422, "courses.csv"},
 		{v.Get(catalog + "/export?format=pdf"), 422, "query.format"},
@@ -138,6 +145,15 @@ func TestErrorsAreProblemsThatNameTheCause(t *testing.T) {
 	}
 	assert.Contains(t, v.Upload(v1+"/check?encoding=windows-1252", "code,title\nA 1,Caf\xe9\n").Body, "Café")
 	assert.Equal(t, 2, webtest.Decoded[list[api.CatalogSummary]](t, v.Get(v1+"/catalogs"), 200).Total, "nothing else was stored")
+}
+
+func TestANoteStaysUnlessItIsGiven(t *testing.T) {
+	v := newCaller(t)
+	_, saved := importAndSave(t, v, "Ours")
+	for i, step := range [][2]string{{`"note": "Mine", `, "Mine"}, {"", "Mine"}, {`"note": "", `, ""}} {
+		changed := v.SendJSON("PUT", fmt.Sprint(saved, "?revision=", i+1), "{"+step[0]+schedule[1:])
+		assert.Equal(t, step[1], webtest.Decoded[savedPlan](t, changed, 200).Schedule.Note)
+	}
 }
 
 func TestNoUpdateIsLost(t *testing.T) {

@@ -2,9 +2,11 @@ package api
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
+	"strings"
 	"time"
+
+	"github.com/labstack/echo/v4"
 
 	"termwise/internal/app"
 	"termwise/internal/catalog"
@@ -132,8 +134,13 @@ type Reading struct {
 	Encoding string `query:"encoding" doc:"The files' encoding, where it is not UTF-8." example:"windows-1252"`
 }
 
+const likeCurl = "as curl does with -F courses=@catalog.csv -F programs=@programs.csv."
+
 func (s *service) readFiles(c call, catalogID string, reading Reading) (*app.Preview, error) {
 	request := c.echo.Request()
+	if !strings.HasPrefix(strings.ToLower(request.Header.Get(echo.HeaderContentType)), echo.MIMEMultipartForm) {
+		return nil, echo.NewHTTPError(http.StatusBadRequest, "Send the files as a multipart body, "+likeCurl)
+	}
 	metered := s.app.Receive(c.user, request.Body)
 	defer metered.Close()
 	request.Body = metered
@@ -143,8 +150,11 @@ func (s *service) readFiles(c call, catalogID string, reading Reading) (*app.Pre
 	}
 	for name, upload := range uploads {
 		if name != "courses" && name != "programs" || upload.Name == "" && len(upload.Data) > 0 {
-			return nil, &app.Error{Kind: app.Invalid, Message: fmt.Sprintf(`The part %q is not a file named "courses" or "programs".`, name)}
+			return nil, invalid(`The part %q is not a file named "courses" or "programs". Send those %s`, name, likeCurl)
 		}
+	}
+	if uploads["courses"].Name == "" {
+		return nil, invalid("The catalog file is missing. Send it %s", likeCurl)
 	}
 	return s.app.ReadUploads(c.ctx, c.user, catalogID, uploads["courses"], uploads["programs"], reading.Encoding)
 }

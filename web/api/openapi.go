@@ -59,7 +59,7 @@ func body(mediaType string, schema *huma.Schema) *huma.RequestBody {
 }
 
 func (s *service) requestSchema() *huma.Schema {
-	return s.plain.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[plan.Request](), true, "")
+	return s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[plan.Request](), true, "")
 }
 
 func (s *service) requestBody() *huma.RequestBody {

@@ -1,7 +1,10 @@
 package api
 
 import (
+	"math"
 	"time"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"termwise/internal/app"
 	"termwise/internal/planner/plan"
@@ -25,10 +28,15 @@ type Searching struct {
 	Seconds float64 `query:"time_limit" exclusiveMinimum:"0" maximum:"10" default:"5" doc:"Seconds to search before settling for the best plan so far."`
 }
 
-// limit is bounded here too, as NaN passes the schema's bounds.
-func (s Searching) limit() time.Duration {
-	return min(time.Duration(s.Seconds*float64(time.Second)), app.SearchTime)
+// Resolve refuses NaN, which passes the schema's bounds.
+func (s *Searching) Resolve(huma.Context) []error {
+	if math.IsNaN(s.Seconds) {
+		return []error{&huma.ErrorDetail{Location: "query.time_limit", Message: "expected a number of seconds"}}
+	}
+	return nil
 }
+
+func (s *Searching) limit() time.Duration { return time.Duration(s.Seconds * float64(time.Second)) }
 
 type findPlanInput struct {
 	CatalogPath

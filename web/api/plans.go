@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"time"
@@ -79,7 +80,7 @@ type savePlanInput struct {
 }
 
 func (s *service) savePlan(c call, snap *app.Snapshot, in *savePlanInput) (*created[savedPlan], error) {
-	export, err := readBody(c, func(data []byte) ([]byte, error) { return data, nil })
+	export, err := readBody(c, asSent)
 	if err != nil {
 		return nil, err
 	}
@@ -100,11 +101,15 @@ type replacePlanInput struct {
 }
 
 func (s *service) replacePlan(c call, in *replacePlanInput) (*answer[savedPlan], error) {
-	schedule, err := readBody(c, plan.ReadSchedule)
+	var note struct{ Note *string } // an empty one is not one left out
+	schedule, err := readBody(c, func(data []byte) (plan.Schedule, error) {
+		_ = json.Unmarshal(data, &note) // the schedule's reader has the better words
+		return plan.ReadSchedule(data)
+	})
 	if err != nil {
 		return nil, err
 	}
-	refusal := s.app.ReplacePlan(c.ctx, c.user, in.Plan, in.Revision, schedule)
+	refusal := s.app.ReplacePlan(c.ctx, c.user, in.Plan, in.Revision, schedule, note.Note != nil)
 	if refusal != nil && app.KindOf(refusal) != app.Conflict {
 		return nil, refusal
 	}

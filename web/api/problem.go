@@ -2,11 +2,14 @@ package api
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 
+	"termwise/internal/app"
 	"termwise/internal/planner/plan"
 )
 
@@ -17,6 +20,10 @@ type located struct {
 }
 
 func (l located) Unwrap() error { return l.error }
+
+func invalid(format string, args ...any) error {
+	return &app.Error{Kind: app.Invalid, Message: fmt.Sprintf(format, args...)}
+}
 
 // problem words an error as RFC 9457 has it.
 func (s *service) problem(c echo.Context, err error) error {
@@ -39,8 +46,11 @@ func newProblem(status int, message string) *huma.ErrorModel {
 
 // WriteProblem answers a request that was refused before it reached an operation.
 func WriteProblem(c echo.Context, status int, message string) {
-	if status == http.StatusNotFound || status == http.StatusMethodNotAllowed {
+	switch status {
+	case http.StatusNotFound:
 		message = "There is no such operation. " + Prefix + "/openapi.json lists them."
+	case http.StatusMethodNotAllowed:
+		message = "This address takes " + strings.TrimPrefix(c.Response().Header().Get(echo.HeaderAllow), "OPTIONS, ") + ", not " + c.Request().Method + "."
 	}
 	c.Response().Header().Set(echo.HeaderContentType, "application/problem+json")
 	_ = c.JSON(status, newProblem(status, message)) // it fails only where the client has gone
