@@ -43,36 +43,33 @@ type accountFlags struct {
 	} `embed:"" prefix:"oidc-"`
 }
 
-// apply sets up accounts and, on a server with no admin, prints the link that makes one.
-func (f *accountFlags) apply(ctx context.Context, a *app.App, options *web.Options, listening net.Addr, term *terminal) error {
+// apply sets up accounts and, on a server with no admin, makes the link that makes one.
+func (f *accountFlags) apply(ctx context.Context, a *app.App, options *web.Options, listening net.Addr) (adminLink string, _ error) {
 	origin, err := f.origin(reachable(listening))
 	if err != nil {
-		return err
+		return "", err
 	}
 	if f.URL != "" {
 		options.URL, options.Hosts = origin, append(options.Hosts, origin.Host)
 	}
 	if f.GuestDays < 1 || f.GuestDays > 100*365 {
-		return errors.New("--guest-days must be from 1 to 36500")
+		return "", errors.New("--guest-days must be from 1 to 36500")
 	}
 	accounts := app.AccountOptions{GuestDays: f.GuestDays, NoSignUp: f.NoSignUp, ProviderName: f.OIDC.Name}
 	if o := f.OIDC; o.Issuer != "" || o.ClientID != "" {
 		if o.Issuer == "" || o.ClientID == "" || f.URL == "" {
-			return errors.New("single sign-on needs --oidc-issuer, --oidc-client-id and --url")
+			return "", errors.New("single sign-on needs --oidc-issuer, --oidc-client-id and --url")
 		}
 		if accounts.Provider, err = auth.NewProvider(o.Issuer, o.ClientID, o.ClientSecret, origin.String()+web.SSOCallbackPath); err != nil {
-			return err
+			return "", err
 		}
 	}
 	a.ServeAccounts(accounts, options.Log)
 	if found, err := a.HasAdmin(ctx); found || err != nil {
-		return err
+		return "", err
 	}
 	token, err := a.NewAdminTicket(ctx, app.Operator())
-	if err == nil {
-		term.line("To run it for other people, become its admin within a day: ", origin.String(), web.AdminLinkPath, token)
-	}
-	return err
+	return origin.String() + web.AdminLinkPath + token, err
 }
 
 // reachable is a listener's address as a browser on the same machine can open it.
@@ -99,7 +96,7 @@ func (f *linkFlags) print(ctx context.Context, term *terminal, path string, newT
 	if err != nil {
 		return err
 	}
-	return f.withApp(ctx, func(a *app.App) error {
+	return f.withExistingApp(ctx, func(a *app.App) error {
 		token, err := newTicket(a)
 		if err == nil {
 			term.line("This link works once, within a day:")

@@ -112,7 +112,7 @@ func (c *cohortCommand) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	if _, err := plan.NewDraftCase(cat, plan.Request{Start: defaults.Start, Seasons: defaults.Seasons, Programs: defaults.Programs}, time.Now()); err != nil {
+	if _, err := plan.NewDraftCase(cat, plan.Request{Goal: defaults.Goal, Start: defaults.Start, Seasons: defaults.Seasons, Programs: defaults.Programs}, time.Now()); err != nil {
 		return err
 	}
 	var planned atomic.Int64

@@ -61,9 +61,10 @@ func TestCohortGivesTheSameReportFromAWorkerElsewhere(t *testing.T) {
 }
 
 func TestCohortRefusesBadInput(t *testing.T) {
-	args, _ := cohortOf(t, "name,colour\nAda,red")
+	args, runs := cohortOf(t, "name,colour\nAda,red")
 	for want, more := range map[string][]string{
 		"students.csv":    nil,
+		"B 9":             {"--goal", "B 9"},
 		"no course":       {"--cancel", "A 3"},
 		"names no season": {"--move", "A 1"},
 		"is not a term":   {"--start", "soon"},
@@ -73,4 +74,7 @@ func TestCohortRefusesBadInput(t *testing.T) {
 		assert.Equal(t, exitBadInput, got.exit, want)
 		assert.Contains(t, got.stderr, want)
 	}
+	left, err := os.ReadDir(runs)
+	require.NoError(t, err)
+	assert.Empty(t, left)
 }

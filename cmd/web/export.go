@@ -36,7 +36,7 @@ func (c *exportCommand) Run(ctx context.Context, term *terminal) error {
 		return errors.New("a workbook is not text: name a file with --output")
 	}
 	var file bytes.Buffer
-	err := c.withApp(ctx, func(a *app.App) error {
+	err := c.withExistingApp(ctx, func(a *app.App) error {
 		stored, err := c.find(ctx, a)
 		if err != nil {
 			return err

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"sync/atomic"
@@ -15,6 +17,7 @@ import (
 	"termwise/internal/catalog/credit"
 	"termwise/internal/planner/plan"
 	"termwise/internal/sheet"
+	"termwise/internal/store"
 )
 
 // catalogFlags are shared by every command that reads a catalog from files.
@@ -45,9 +48,9 @@ func (f *catalogFlags) load(ctx context.Context, term *terminal) (*catalog.Catal
 // requestFlags give the common keys of a request. They add to the lists of a request file, and replace its other values.
 type requestFlags struct {
 	Request    string            `placeholder:"FILE" help:"A request in JSON. The flags below add to it."`
-	Goal       string            `placeholder:"RULE" help:"What to reach: a course, a rule, or \"all\"."`
+	Goal       []string          `placeholder:"RULE" sep:"none" help:"What to reach: a course, a rule, or \"all\". Repeat it to reach several."`
 	Program    []string          `placeholder:"NAME" sep:"none" help:"A program to finish. Repeat it for more."`
-	Completed  []string          `placeholder:"CODE" help:"Courses that are finished or in progress."`
+	Completed  []string          `placeholder:"CODE" help:"Courses that are finished or in progress. Grades go in a request file."`
 	Granted    []string          `placeholder:"TEXT" sep:"none" help:"A quoted condition that holds. Repeat it for more."`
 	Start      string            `placeholder:"TERM" help:"The first term, as in \"Fall 2027\"."`
 	Seasons    []string          `placeholder:"SEASON" help:"The seasons to study in."`
@@ -79,7 +82,7 @@ func (f *requestFlags) read(fallback plan.Request) (r plan.Request, err error) {
 			return r, err
 		}
 	}
-	r.Goal, r.Start = cmp.Or(f.Goal, r.Goal), cmp.Or(f.Start, r.Start)
+	r.Goal, r.Start = cmp.Or(allOf(trimmed(f.Goal)), r.Goal), cmp.Or(f.Start, r.Start)
 	r.MaxCredits, r.MinCredits = cmp.Or((*credit.Amount)(f.MaxCredits), r.MaxCredits), cmp.Or(credit.Amount(f.MinCredits), r.MinCredits)
 	r.MaxCourses, r.Terms = cmp.Or(f.MaxCourses, r.MaxCourses), cmp.Or(f.Terms, r.Terms)
 	r.Programs, r.Granted = append(r.Programs, f.Program...), append(r.Granted, f.Granted...)
@@ -99,6 +102,13 @@ func (f *requestFlags) read(fallback plan.Request) (r plan.Request, err error) {
 	}
 	r.Pinned, r.TermCredits = overlaid(r.Pinned, f.Pin), overlaid(r.TermCredits, off)
 	return r, nil
+}
+
+func allOf(rules []string) string {
+	if len(rules) > 1 {
+		return "(" + strings.Join(rules, ") and (") + ")"
+	}
+	return strings.Join(rules, "")
 }
 
 func trimmed(list []string) (kept []string) {
@@ -121,6 +131,14 @@ func overlaid[V string | credit.Amount](under, over map[string]V) map[string]V {
 // dataFlags are shared by every command that opens the database.
 type dataFlags struct {
 	Data string `default:"${data}" type:"path" placeholder:"DIR" help:"Where the database is kept (${data})."`
+}
+
+// withExistingApp is for commands that a mistyped --data would otherwise answer from a new, empty database.
+func (f *dataFlags) withExistingApp(ctx context.Context, use func(*app.App) error) error {
+	if _, err := os.Stat(filepath.Join(f.Data, store.FileName)); errors.Is(err, os.ErrNotExist) {
+		return errors.New("there is no database in " + f.Data + ": name the server's directory with --data")
+	}
+	return f.withApp(ctx, use)
 }
 
 func (f *dataFlags) withApp(ctx context.Context, use func(*app.App) error) error {

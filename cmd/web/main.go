@@ -2,18 +2,23 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/adrg/xdg"
 	"github.com/alecthomas/kong"
 	"github.com/willabides/kongplete"
 
+	"termwise/internal/catalog"
 	"termwise/internal/sheet"
 )
 
@@ -75,12 +80,15 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if kongplete.Complete(parser); answered {
 		return exitDone
 	}
+	if len(args) > 0 && (args[0] == "help" || args[0] == "version") {
+		args = append(slices.Clone(args[1:]), "--"+args[0])
+	}
 	command, err := parser.Parse(args)
 	if answered {
 		return exitDone
 	}
 	if err != nil {
-		term.complain("termwise: " + err.Error())
+		term.complain("termwise: " + cmp.Or(unknownCommand(parser, args), err.Error()))
 		term.complain(`Run "termwise --help" or "termwise COMMAND --help" for usage.`)
 		return exitBadInput
 	}
@@ -89,6 +97,18 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		err = failed
 	}
 	return report(term, err)
+}
+
+// unknownCommand words what the parser takes for an argument of the default command.
+func unknownCommand(parser *kong.Kong, args []string) string {
+	var names []string
+	for _, command := range parser.Model.Children {
+		names = append(names, command.Name)
+	}
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") || slices.Contains(names, args[0]) {
+		return ""
+	}
+	return fmt.Sprintf("there is no command %q%s", args[0], catalog.DidYouMean(args[0], names))
 }
 
 // report says what went wrong, if anything, and picks the exit code.

@@ -70,6 +70,11 @@ func TestFlagsAddToARequestFile(t *testing.T) {
 		"term_credits": {"Spring 2028": 0}, "completed": [{"code": "WRIT 101"}, {"code": "CS 101"}, {"code": "MATH 110"}]}`, string(request))
 }
 
+func TestEveryGoalIsReached(t *testing.T) {
+	got := termwise(t, "plan", written(t, "c.csv", "code\nA 1\nB 1\nC 1"), "--goal", "A 1 or B 1", "--goal", "C 1")
+	assert.Contains(t, got.stdout, "6 credits")
+}
+
 func TestAFlagIsAlsoAnEnvironmentVariable(t *testing.T) {
 	t.Setenv("TERMWISE_GOAL", "CS 102")
 	t.Setenv("TERMWISE_JSON", "true")
@@ -86,7 +91,11 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"must be above zero":        {"plan", demoCatalog, "--time-limit", "0s"},
 		"--schedule":                {"verify", demoCatalog},
 		"past the limit":            {"orderings", written(t, "c.csv", "code\nA1\nA2"), "--random", "--list", "99999999"},
-		"there is no catalog":       {"export", "--data", t.TempDir()},
+		"there is no database":      {"export", "--data", t.TempDir()},
+		"with --data":               {"account", "admin", "--data", t.TempDir()},
+		`did you mean "orderings"`:  {"ordering", demoCatalog},
+		"this is a folder":          {"check", t.TempDir()},
+		"with no path":              {"serve", "--addr", "127.0.0.1:0", "--data", t.TempDir(), "--url", "plan.example"},
 	} {
 		got := termwise(t, args...)
 		assert.Equal(t, exitBadInput, got.exit, args)
@@ -106,7 +115,7 @@ func TestNoControlCharacterReachesTheTerminal(t *testing.T) {
 }
 
 func TestHelpAndVersion(t *testing.T) {
-	for flags, want := range map[string]string{"--help": "orderings", "plan --help": "$TERMWISE_TIME_LIMIT", "--version": "termwise "} {
+	for flags, want := range map[string]string{"--help": "orderings", "plan --help": "$TERMWISE_TIME_LIMIT", "--version": "termwise ", "help plan": "--time-limit", "version": "termwise "} {
 		got := termwise(t, strings.Fields(flags)...)
 		assert.Equal(t, outcome{exitDone, got.stdout, ""}, got)
 		assert.Contains(t, got.stdout, want)

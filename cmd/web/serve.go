@@ -35,12 +35,16 @@ func (c *serveCommand) Run(ctx context.Context, term *terminal) error {
 		if err := c.Operation.apply(ctx, &options, term.errs); err != nil {
 			return err
 		}
+		adminLink, err := c.Accounts.apply(ctx, a, &options, listener.Addr())
+		if err != nil {
+			return err
+		}
 		if err := a.ServeForecasts(ctx, c.NATS, batch.Credentials(c.SignIn), options.Log); err != nil {
 			return err
 		}
 		term.line("Termwise is at http://", listener.Addr().String(), ", with its data in ", c.Data, ". Ctrl+C stops it.")
-		if err := c.Accounts.apply(ctx, a, &options, listener.Addr(), term); err != nil {
-			return err
+		if adminLink != "" {
+			term.line("To run it for other people, become its admin within a day: ", adminLink)
 		}
 		if err := term.flush(); err != nil {
 			return err

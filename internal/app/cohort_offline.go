@@ -48,7 +48,7 @@ func (c CohortFile) Run(ctx context.Context, deliver func(*cohort.Report) error)
 	return err
 }
 
-// withQueue keeps an embedded queue's files only where use fails.
+// withQueue keeps an embedded queue's files only where use fails in a way that the same command could get past.
 func (c CohortFile) withQueue(ctx context.Context, use func(*batch.Queue) error) error {
 	options := c.Queue
 	if options.URL == "" {
@@ -65,10 +65,10 @@ func (c CohortFile) withQueue(ctx context.Context, use func(*batch.Queue) error)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(use(queue), queue.Close()); err != nil || options.URL != "" {
+	if err = errors.Join(use(queue), queue.Close()); options.URL != "" || err != nil && KindOf(err) != Invalid {
 		return err
 	}
-	return batch.Remove(options.Dir)
+	return errors.Join(err, batch.Remove(options.Dir))
 }
 
 // removeAbandoned deletes the queues of runs that nobody took up in time. What it misses, the next run finds.

@@ -73,5 +73,8 @@ func withFile[T any](path string, read func(io.Reader) (T, error)) (value T, err
 		return value, fmt.Errorf("%s: %w", path, failed.Err)
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return value, fmt.Errorf("%s: this is a folder: name a file in it", path)
+	}
 	return read(file)
 }

@@ -85,7 +85,9 @@ func copyTo(ctx context.Context, db *sql.DB, to string) error {
 		return err
 	}
 	partial, err := os.CreateTemp(folder, filepath.Base(to)+".partial-*")
-	if err != nil {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("write %s: %w", to, failed.Err)
+	} else if err != nil {
 		return err
 	}
 	defer os.Remove(partial.Name())
