@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
 
+	"termwise/internal/batch/batchtest"
 	"termwise/internal/cohort"
 )
 
@@ -92,15 +92,11 @@ func (b *bench) disturb(ctx context.Context, file cohortFile, servers int, fault
 		return err
 	}
 	defer f.stop()
-	conn, err := nats.Connect(f.urls, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(50*time.Millisecond))
+	js, err := batchtest.Connect(f.urls)
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	js, err := jetstream.New(conn)
-	if err != nil {
-		return err
-	}
+	defer js.Conn().Close()
 	submitter := &heldSubmitter{process: b.submitter(cohortFile{file.dir, "/dev/stdin", file.count}, "--nats", f.urls), release: make(chan struct{})}
 	if submitter.students, err = os.ReadFile(file.path); err != nil {
 		return err

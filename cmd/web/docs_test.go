@@ -96,7 +96,7 @@ func (r reader) follow(t *testing.T, commands []string) {
 		command := exec.CommandContext(t.Context(), "sh", "-c", `exec "$0" -test.run='^TestTheCommandsInTheDocsRun$' --`+r.own.Replace(arguments), self)
 		var complaint strings.Builder
 		command.Dir, command.Stderr = r.dir, &complaint
-		command.Env = append(os.Environ(), runInChild+"=1", "TERMWISE_DATA=data", "TERMWISE_ADDR=127.0.0.1:0", "XDG_CACHE_HOME="+r.dir)
+		command.Env = append(os.Environ(), runInChild+"=1", "TERMWISE_DATA=data", "TERMWISE_TIME_LIMIT=5m", "TERMWISE_ADDR=127.0.0.1:0", "XDG_CACHE_HOME="+r.dir)
 		finish := func() { assert.NoError(t, command.Wait(), "termwise%s\n%s", arguments, &complaint) }
 		if !serves.MatchString(arguments) && !strings.HasPrefix(arguments, " worker") {
 			require.NoError(t, command.Start())

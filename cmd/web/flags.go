@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
-	"sync/atomic"
 
 	"termwise/internal/app"
 	"termwise/internal/catalog"
@@ -28,17 +26,10 @@ type catalogFlags struct {
 	JSON     bool   `help:"Print JSON."`
 }
 
-func (f *catalogFlags) contents(ctx context.Context, term *terminal) (catalog.Contents, error) {
-	var percent atomic.Int64
-	defer term.busy(func() string { return fmt.Sprintf("Reading the catalog: %d%%", percent.Load()) })()
-	return app.ReadCatalogFiles(ctx, f.Catalog, f.Programs, sheet.Options{
-		Encoding: f.Encoding,
-		Progress: func(done, total int) { percent.Store(int64(100 * done / max(total, 1))) },
-	})
-}
-
 func (f *catalogFlags) load(ctx context.Context, term *terminal) (*catalog.Catalog, error) {
-	contents, err := f.contents(ctx, term)
+	report, done := term.busyCounting("Reading the catalog")
+	defer done()
+	contents, err := app.ReadCatalogFiles(ctx, f.Catalog, f.Programs, sheet.Options{Encoding: f.Encoding, Progress: report})
 	if err != nil {
 		return nil, err
 	}

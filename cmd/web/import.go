@@ -24,14 +24,10 @@ Example:
 }
 
 func (c *importCommand) Run(ctx context.Context, term *terminal) error {
-	contents, err := c.contents(ctx, term)
-	if err != nil {
-		return err
-	}
 	name := cmp.Or(c.Name, app.CatalogName(c.Catalog))
 	return c.withApp(ctx, func(a *app.App) error {
-		done := term.busyWith("Storing the catalog")
-		stored, err := a.Publish(ctx, app.Operator(), name, contents)
+		report, done := term.busyCounting("Reading, then storing the catalog")
+		stored, err := a.ImportFiles(ctx, name, app.CatalogFiles{Courses: c.Catalog, Programs: c.Programs, Encoding: c.Encoding}, report)
 		done()
 		if err != nil {
 			return err

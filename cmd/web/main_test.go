@@ -14,6 +14,8 @@ import (
 	"termwise/internal/app"
 	"termwise/internal/planner/plan"
 	"termwise/internal/sched"
+	"termwise/internal/store"
+	"termwise/web/webtest"
 )
 
 const (
@@ -137,6 +139,19 @@ func TestAnExportReadsAsWhatWasImported(t *testing.T) {
 	kept, err := os.ReadFile(mine)
 	require.NoError(t, err)
 	assert.Equal(t, "my own work", string(kept))
+}
+
+func TestANextVersionKeepsProgramsAndCorrections(t *testing.T) {
+	const courses = "code,prerequisites\nA 1,\nB 1,\nC 1,A 1 and B 1\n"
+	data := t.TempDir()
+	staff := webtest.NewSite(t, data).Member(t, "registrar", store.Staff)
+	preview := staff.Upload("/imports", courses, "program,requirement,rule\nMajor,Core,C 1")
+	preview = staff.Post(preview.Path+"/rule", "code", "C 1", "rule", "A 1 or B 1")
+	staff.Post(staff.Post(preview.Path+"/confirm", "name", "College").Path + "/publish")
+
+	next := decoded[app.ImportReport](t, termwise(t, "import", written(t, "c.csv", courses+"D 1,"), "--name", "College", "--data", data, "--json"))
+	assert.Equal(t, []int{2, 4, 1}, []int{next.Version, next.Courses, next.Programs})
+	assert.Contains(t, termwise(t, "export", "--data", data).stdout, "A 1 or B 1")
 }
 
 func TestExplainOffersAWayToAPlan(t *testing.T) {

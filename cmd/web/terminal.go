@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"text/tabwriter"
 	"time"
 	"unicode"
@@ -169,6 +170,13 @@ func (t *terminal) busy(status func() string) (done func()) {
 
 func (t *terminal) busyWith(status string) (done func()) {
 	return t.busy(func() string { return status })
+}
+
+// busyCounting adds to a status the percentage that was last reported.
+func (t *terminal) busyCounting(status string) (report func(done, total int), done func()) {
+	var percent atomic.Int64
+	report = func(done, total int) { percent.Store(int64(100 * done / max(total, 1))) }
+	return report, t.busy(func() string { return fmt.Sprintf("%s: %d%%", status, percent.Load()) })
 }
 
 // counted prints "1 course" or "3 courses".

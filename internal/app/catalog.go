@@ -56,28 +56,42 @@ func (a *App) FindCatalog(ctx context.Context, user *User, nameOrID string) (*Sn
 // Publish stores contents as the next version of the user's catalog of that name, or as a new catalog.
 // What the [Operator] publishes, everyone can see.
 func (a *App) Publish(ctx context.Context, user *User, name string, contents catalog.Contents) (*Snapshot, error) {
-	name, err := cleanName(name)
+	info, err := a.catalogNamed(ctx, user, name)
 	if err != nil {
 		return nil, err
 	}
+	return a.publish(ctx, store.Draft{Catalog: info}, newChecked(contents))
+}
+
+// catalogNamed is the user's catalog of a name or, with no version, one that is yet to be stored.
+func (a *App) catalogNamed(ctx context.Context, user *User, name string) (store.Catalog, error) {
+	name, err := cleanName(name)
+	if err != nil {
+		return store.Catalog{}, err
+	}
 	visible, err := a.Catalogs(ctx, user)
 	if err != nil {
-		return nil, err
+		return store.Catalog{}, err
 	}
 	for _, info := range visible {
 		// The demo is installed afresh at each start, which would bury a version imported over it.
 		if info.Owner == user.Owner && info.ID != DemoID && strings.EqualFold(info.Name, name) {
-			return a.publish(ctx, store.Draft{Catalog: info}, newChecked(contents))
+			return info, nil
 		}
 	}
-	return a.publishNew(ctx, user, name, newChecked(contents))
+	return a.newCatalog(ctx, user, name)
+}
+
+func (a *App) newCatalog(ctx context.Context, user *User, name string) (store.Catalog, error) {
+	err := a.enrol(ctx, user)
+	return store.Catalog{ID: store.NewID(), Owner: user.Owner, Name: name, Public: user.Owner == store.ServerOwner}, err
 }
 
 func (a *App) publishNew(ctx context.Context, user *User, name string, checked *Checked) (*Snapshot, error) {
-	if err := a.enrol(ctx, user); err != nil {
+	info, err := a.newCatalog(ctx, user, name)
+	if err != nil {
 		return nil, err
 	}
-	info := store.Catalog{ID: store.NewID(), Owner: user.Owner, Name: name, Public: user.Owner == store.ServerOwner}
 	return a.publish(ctx, store.Draft{Catalog: info}, checked)
 }
 

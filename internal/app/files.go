@@ -51,20 +51,18 @@ func ReadScheduleFile(path string) (plan.Schedule, error) {
 	return readJSONFile(path, plan.ReadSchedule)
 }
 
-func readJSONFile[T any](path string, decode func([]byte) (T, error)) (T, error) {
-	return withFile(path, func(r io.Reader) (value T, err error) {
-		data, err := io.ReadAll(io.LimitReader(r, sheet.MaxFileSize+1))
-		switch {
-		case err != nil:
-			return value, err
-		case len(data) > sheet.MaxFileSize:
-			return value, fmt.Errorf("%s: the file is past the limit of 64 MiB", path)
-		}
-		if value, err = decode(data); err != nil {
-			return value, fmt.Errorf("%s: %w", path, err)
-		}
-		return value, nil
-	})
+func readJSONFile[T any](path string, decode func([]byte) (T, error)) (value T, err error) {
+	file, err := uploadOf(path)
+	switch {
+	case err != nil:
+		return value, err
+	case len(file.Data) > sheet.MaxFileSize:
+		return value, fmt.Errorf("%s: the file is past the limit of 64 MiB", path)
+	}
+	if value, err = decode(file.Data); err != nil {
+		return value, fmt.Errorf("%s: %w", path, err)
+	}
+	return value, nil
 }
 
 func withFile[T any](path string, read func(io.Reader) (T, error)) (value T, err error) {

@@ -211,10 +211,15 @@ func (p *Preview) read(ctx context.Context, report func(done, total int)) (*shee
 	return read, err
 }
 
-func (p *Preview) describe(read *sheet.Import, last *Snapshot) {
+// keepPrograms gives files that bring none the programs of the last version, which may be nil.
+func keepPrograms(read *sheet.Import, last *Snapshot) {
 	if last != nil && len(read.Programs) == 0 {
 		read.Programs = last.Catalog.Programs
 	}
+}
+
+func (p *Preview) describe(read *sheet.Import, last *Snapshot) {
+	keepPrograms(read, last)
 	p.Checked, p.Layout, p.Doubts = newChecked(read.Contents), read.Layout, read.Doubts
 	if last != nil {
 		p.Difference = new(Compare(last.Catalog, p.Catalog))

@@ -108,19 +108,24 @@ func NewCluster(t *testing.T) (servers []*Server, urls string) {
 	return servers, urls
 }
 
+// Connect gives a client that keeps trying, for servers that are yet to start or will be killed.
+func Connect(urls string) (jetstream.JetStream, error) {
+	conn, err := nats.Connect(urls, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(50*time.Millisecond))
+	if err != nil {
+		return nil, err
+	}
+	return jetstream.New(conn)
+}
+
 const probeStream = "READY"
 
 // AwaitServers waits until a stream can be kept on all the servers named. One made sooner would have fewer copies.
 func AwaitServers(ctx context.Context, urls string) error {
-	conn, err := nats.Connect(urls, nats.RetryOnFailedConnect(true), nats.MaxReconnects(-1), nats.ReconnectWait(50*time.Millisecond))
+	js, err := Connect(urls)
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	js, err := jetstream.New(conn)
-	if err != nil {
-		return err
-	}
+	defer js.Conn().Close()
 	for began := time.Now(); ; time.Sleep(50 * time.Millisecond) {
 		bounded, cancel := context.WithTimeout(ctx, time.Second+time.Since(began)/4)
 		_, err := js.CreateStream(bounded, jetstream.StreamConfig{Name: probeStream, Storage: jetstream.MemoryStorage, Replicas: 1 + strings.Count(urls, ",")})
