@@ -110,6 +110,15 @@ func TestAnEditClosesNoLoopAmongBlockedCourses(t *testing.T) {
 	assertSays(t, editCourse(v, catalog, "", "code", "CC 1", "credits", "3", "prerequisites", "CC 2"), http.StatusUnprocessableEntity, "would close a cycle")
 }
 
+func TestAChangeFarIntoALongTextIsMarked(t *testing.T) {
+	v, long := newVisitor(t), strings.Repeat("and so on ", 60)
+	catalog := v.Import("Hill College", "code,description\nGEO 101,"+long+"to slate "+long)
+	review := editCourse(v, catalog, "GEO 101", "description", long+"to granite "+long)
+	assert.Contains(t, review.Body, "on to <del>slate</del> and so")
+	assert.Contains(t, review.Body, "on to <ins>granite</ins> and so")
+	assert.NotContains(t, review.Text(), long)
+}
+
 func TestAnEditMendsARowAndCostsOneRow(t *testing.T) {
 	dir := t.TempDir()
 	v := webtest.NewSite(t, dir).Visitor(t)
@@ -247,7 +256,7 @@ func TestExploreAndEditInABrowser(t *testing.T) {
 	b.Follow(".part-picker form + form button")
 	b.CheckAccessible()
 
-	width := func() float64 { return evaluate[float64](b, `document.querySelector(".graph svg").clientWidth`) }
+	width := func() float64 { return evaluate[float64](b, `document.querySelector(".graph-window svg").clientWidth`) }
 	before := width()
 	b.Click(`[aria-label="Zoom in"]`)
 	assert.Greater(t, width(), before)

@@ -28,7 +28,7 @@ type metricColumn struct {
 var metricColumns = []metricColumn{
 	{app.ByBlocking, "Blocking", "courses that it leads to"},
 	{app.ByDelay, "Delay", "courses in its longest chain"},
-	{app.ByCentrality, "Centrality", "the chains through it, summed"},
+	{app.ByCentrality, "Centrality", "the lengths of the chains that pass through it, summed"},
 	{app.ByComplexity, "Complexity", "blocking and delay together"},
 }
 

@@ -20,6 +20,8 @@ const (
 	mostStepsPassed = 20_000_000
 	// stepsAtEachEnd is how much of a long order is shown. Orders that follow each other differ at the end.
 	stepsAtEachEnd = 30
+	// doublingsInDoubt is the width of an interval past which an estimate's digits mean nothing.
+	doublingsInDoubt = 4
 )
 
 type orderingsPage struct {
@@ -72,6 +74,8 @@ func (p orderingsPage) randomLink() string {
 func (p orderingsPage) countWords() string {
 	words := planner.CountWords(p.Count)
 	switch {
+	case p.High.BitLen()-p.Low.BitLen() > doublingsInDoubt && strings.Contains(words, "×"):
+		return "Roughly " + words[strings.LastIndex(words, "10^"):] + " valid orders"
 	case !p.Exact:
 		return "About " + words + " valid orders"
 	case words == "1":

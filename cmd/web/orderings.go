@@ -90,7 +90,7 @@ func (c *orderingsCommand) print(term *terminal, cat *catalog.Catalog, o *planne
 			" (between ", planner.CountWords(o.Low), " and ", planner.CountWords(o.High), ", with 95% confidence).")
 	}
 	if len(o.LeftOut) > 0 {
-		term.line("Left out, as no order reaches them: ", some(planner.CodesOf(cat, o.LeftOut), mostInLayer), `. "termwise check" says more.`)
+		term.line("Left out, as no order reaches them: ", some(planner.CodesOf(cat, o.LeftOut), mostInLayer), ". ", planner.WhyLeftOut)
 	}
 	for i, order := range orders {
 		steps := make([]string, len(order))

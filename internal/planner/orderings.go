@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"maps"
 	"math/big"
 	"math/rand/v2"
 	"slices"
@@ -27,6 +28,9 @@ type Orderings struct {
 	rules *orders.Rules
 	tally *orders.Tally
 }
+
+// WhyLeftOut explains [Orderings.LeftOut] to users.
+const WhyLeftOut = "Each can never be taken, is tied to one term with a course that must come in another, or needs one that is."
 
 // CatalogOrderings orders every course that can be taken, for a student who has taken nothing.
 func CatalogOrderings(cat *catalog.Catalog) *Orderings {
@@ -136,6 +140,7 @@ func (s *stepper) setSteps(steps []Step) {
 // that wait for each other through a choice of corequisites.
 func (s *stepper) joinLoops(stuck []bool) {
 	graph := sched.NewGraph(len(s.steps))
+	beside := map[catalog.ID][]int{} // the steps that need a course in their own term
 	var tie func(step int, need *plan.Need)
 	tie = func(step int, need *plan.Need) {
 		if need == nil || stuck == nil && !need.Named() && (need.Pool != nil || need.Amount < int64(len(need.Parts))) {
@@ -150,7 +155,7 @@ func (s *stepper) joinLoops(stuck []bool) {
 		for _, id := range need.Pool.Courses {
 			if other, ok := s.stepOf[id]; ok && (stuck == nil || stuck[other]) {
 				if graph.AddEdge(other, step); need.Timing == plan.SameTerm {
-					graph.AddEdge(step, other)
+					beside[id] = append(beside[id], step)
 				}
 			}
 		}
@@ -160,6 +165,14 @@ func (s *stepper) joinLoops(stuck []bool) {
 			tie(step, s.kase.Option(id).Need)
 			for _, later := range s.barring(id) {
 				graph.AddEdge(step, later)
+			}
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(beside)) {
+		// A lab that can be taken again with each of its lectures does not hold them to one term. It comes first.
+		if steps := slices.Compact(beside[id]); len(steps) == 1 || s.kase.Option(id).Takings == 1 {
+			for _, step := range steps {
+				graph.AddEdge(step, s.stepOf[id])
 			}
 		}
 	}

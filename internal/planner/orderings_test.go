@@ -32,7 +32,8 @@ func TestOrderings(t *testing.T) {
 	for name, tt := range map[string]struct{ csv, want, leftOut string }{
 		"a corequisite comes first":      {"code,corequisites\nA1,B1\nB1,", "B1 A1", ""},
 		"strict corequisites are a step": {"code,strict_corequisites\nA1,\nL1,A1\nB1,", "A1+L1 B1, B1 A1+L1", ""},
-		"so are mutual ones":             {"code,corequisites\nA1,L1\nL1,A1", "A1+L1", ""},
+		"a repeated lab comes first":     {"code,prerequisites,strict_corequisites,repeat\nA1,,L1,\nA2,A1,L1,\nL1,,,2", "L1 A1 A2", ""},
+		"mutual ones are a step":         {"code,corequisites\nA1,L1\nL1,A1", "A1+L1", ""},
 		"also through a choice":          {"code,corequisites\nA1,L1 or L2\nL1,A1\nL2,A1", "A1+L1+L2", ""},
 		"but not with a way out":         {"code,corequisites\nA1,L1 or B1\nL1,A1\nB1,", "B1 A1 L1", ""},
 		"not_after fixes the order":      {"code,not_after\nB1,\nA1,B1", "A1 B1", ""},

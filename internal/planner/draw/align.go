@@ -19,8 +19,10 @@ func (g *grid) align(top float64) (bottom float64) {
 				y += laneGap
 			}
 			offsets[s] = y + g.slots[s].height/2
-			g.slots[s].y = offsets[s]
 			y += g.slots[s].height
+		}
+		for _, s := range column {
+			g.slots[s].y = offsets[s] - y/2
 		}
 		tallest = max(tallest, y)
 	}
@@ -64,7 +66,7 @@ type block struct {
 // settle moves a column's slots as near their neighbours as their order allows, by pooling adjacent violators.
 func (g *grid) settle(column []int, offsets []float64, height float64, blocks []block) []block {
 	const inertia = 0.05
-	room := height
+	lowest := 0.0 // the columns stay within a band of this height around zero
 	for at, s := range column {
 		b := block{at + 1, inertia * (g.slots[s].y - offsets[s]), inertia}
 		for _, side := range g.slots[s].beside {
@@ -83,12 +85,12 @@ func (g *grid) settle(column []int, offsets []float64, height float64, blocks []
 			}
 			b.sum, b.weight = b.sum+above.sum, b.weight+above.weight
 		}
-		blocks, room = append(blocks, b), height-offsets[s]-g.slots[s].height/2
+		blocks, lowest = append(blocks, b), height/2-offsets[s]-g.slots[s].height/2
 	}
 	start := 0
 	for _, b := range blocks {
 		for _, s := range column[start:b.end] {
-			g.slots[s].y = offsets[s] + max(0, min(b.sum/b.weight, room))
+			g.slots[s].y = offsets[s] + max(-height/2, min(b.sum/b.weight, lowest))
 		}
 		start = b.end
 	}

@@ -7,9 +7,7 @@ import (
 
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/rule"
-	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
-	"termwise/internal/sched"
 )
 
 // builder turns rules into nodes and edges.
@@ -19,11 +17,27 @@ type builder struct {
 	nodeOf map[catalog.ID]int // by first twin
 	joints map[string]int     // by label and inputs, so that courses with one choice share it
 	needs  map[int]int        // how many of a joint's edges must be met
+	// sides is set in a picture around one course.
+	sides   map[catalog.ID]flank
+	needing catalog.ID // the course whose rules are being read
+}
+
+// flank is a set of the sides of a course on which another lies.
+type flank int
+
+const (
+	before flank = 1 << iota
+	after
+)
+
+// bypasses reports whether an edge from this course would go round the one that the picture is about.
+func (b *builder) bypasses(from catalog.ID) bool {
+	return b.sides[from] == before && b.sides[b.needing] == after
 }
 
 func newBuilder(cat *catalog.Catalog, ids []catalog.ID) *builder {
 	d := &Diagram{Nodes: make([]Node, 0, len(ids)*3/2), Edges: make([]Edge, 0, len(ids)*2), Headings: []Heading{}}
-	b := &builder{d, cat, make(map[catalog.ID]int, len(ids)), map[string]int{}, map[int]int{}}
+	b := &builder{Diagram: d, cat: cat, nodeOf: make(map[catalog.ID]int, len(ids)), joints: map[string]int{}, needs: map[int]int{}}
 	for i, id := range ids {
 		if _, repeated := b.nodeOf[cat.Twins(id)[0]]; !repeated {
 			b.nodeOf[cat.Twins(id)[0]] = i
@@ -59,20 +73,13 @@ func (b *builder) link(sources []source, to int) {
 func (b *builder) linkRequisites() {
 	for i, node := range b.Nodes {
 		course := b.cat.Course(node.Course)
+		b.needing = node.Course
 		sources := append(b.sources(course.Prerequisites, false), b.sources(course.Corequisites, true)...)
 		for _, code := range course.StrictCorequisites {
 			sources = append(sources, b.sources(rule.Course(code), true)...)
 		}
 		b.link(sources, i)
 	}
-	// Two courses that go together need one edge, not two: from a lecture to its lab, as catalogs list them.
-	together := map[[2]int]bool{}
-	for _, e := range b.Edges {
-		if e.Corequisite && e.From < e.To {
-			together[[2]int{e.To, e.From}] = true
-		}
-	}
-	b.Edges = slices.DeleteFunc(b.Edges, func(e Edge) bool { return e.Corequisite && together[[2]int{e.From, e.To}] })
 }
 
 // sources lists the nodes in view that together stand for a rule.
@@ -85,7 +92,7 @@ func (b *builder) sources(r *rule.Rule, corequisite bool) []source {
 	switch {
 	case r.Kind == rule.KindCourse:
 		if id, known := b.cat.Lookup(r.Code); known {
-			if node, shown := b.nodeOf[b.cat.Twins(id)[0]]; shown {
+			if node, shown := b.nodeOf[b.cat.Twins(id)[0]]; shown && !b.bypasses(b.Nodes[node].Course) {
 				return []source{{node: node, corequisite: corequisite}}
 			}
 		}
@@ -196,123 +203,5 @@ func (b *builder) linkPlanned(kase *plan.Case) {
 	for i, node := range b.Nodes {
 		sources, _ := used(kase.Option(node.Course).Need)
 		b.link(sources, i)
-	}
-}
-
-// graph has the edges that keep accepts. The weight of each is its index.
-func (d *Diagram) graph(keep func(Edge) bool) *sched.Graph {
-	g := sched.NewGraph(len(d.Nodes))
-	for i, e := range d.Edges {
-		if keep(e) {
-			g.Add(sched.Edge{From: e.From, To: e.To, Weight: i})
-		}
-	}
-	return g
-}
-
-func everyEdge(Edge) bool { return true }
-
-// inputs lists the edges into each node.
-func (d *Diagram) inputs() [][]int {
-	return grouped(len(d.Nodes), func(add func(node, edge int)) {
-		for i := range d.Edges {
-			add(d.Edges[i].To, i)
-		}
-	})
-}
-
-// hideRedundant drops the requisites that a chain of others implies.
-func (d *Diagram) hideRedundant() {
-	// Each node starts and then ends. A corequisite starts no later than its course, and so ends no later.
-	unlisted := len(d.Edges) // the weight of the others is their index
-	start, end := func(v int) int { return 2 * v }, func(v int) int { return 2*v + 1 }
-	g := sched.NewGraph(2 * len(d.Nodes))
-	g.Grow(2 * len(d.Edges))
-	for i, e := range d.Edges {
-		if i == 0 || e.To != d.Edges[i-1].To {
-			g.Add(sched.Edge{From: start(e.To), To: end(e.To), Weight: unlisted})
-		}
-		switch {
-		case e.Optional || d.Nodes[e.To].Joint():
-		case e.Corequisite:
-			g.Add(sched.Edge{From: start(e.From), To: start(e.To), Weight: i})
-			g.Add(sched.Edge{From: end(e.From), To: end(e.To), Weight: unlisted})
-		default:
-			g.Add(sched.Edge{From: end(e.From), To: start(e.To), Weight: i})
-		}
-	}
-	_, implied := g.Reduce()
-	hidden := make([]bool, len(d.Edges)+1)
-	for _, e := range implied {
-		hidden[e.Weight] = true
-	}
-	d.dropEdges(hidden)
-}
-
-// dropEdges removes the edges that are marked, of as many as have a mark.
-func (d *Diagram) dropEdges(dropped []bool) {
-	kept := d.Edges[:0]
-	for i, e := range d.Edges {
-		if i >= len(dropped) || !dropped[i] {
-			kept = append(kept, e)
-		}
-	}
-	d.Edges = kept
-}
-
-// markCycles marks the loops whose courses can never be taken.
-func (d *Diagram) markCycles(report *planner.CheckReport) {
-	blocked := func(node int) bool {
-		return d.Nodes[node].Joint() || report.Layer[d.Nodes[node].Course] == planner.NoLayer
-	}
-	between := func(e Edge) bool { return blocked(e.From) && blocked(e.To) }
-	loop := d.graph(between).Components()
-	for i, e := range d.Edges {
-		if between(e) && loop[e.From] == loop[e.To] {
-			d.Edges[i].InCycle, d.Nodes[e.To].InCycle = true, true
-		}
-	}
-}
-
-// markCritical marks the chain that takes the most terms, where each choice goes its quickest way.
-// It follows the edges that lead to a later place. The catalog's layers tell whether the ways that are out of view are any quicker.
-func (b *builder) markCritical(place, layer []int) {
-	binds := func(e Edge) bool {
-		from, to := &b.Nodes[e.From], &b.Nodes[e.To]
-		return !e.Optional || !from.Joint() && !to.Joint() && layer[from.Course] != planner.NoLayer && layer[from.Course] < layer[to.Course]
-	}
-	into := make([][]int, len(b.Nodes))
-	order := make([]int, len(b.Nodes))
-	for i, e := range b.Edges {
-		if binds(e) && place[e.From] < place[e.To] {
-			into[e.To] = append(into[e.To], i)
-		}
-	}
-	for v := range order {
-		order[v] = v
-	}
-	slices.SortStableFunc(order, func(v, w int) int { return place[v] - place[w] })
-	start, decider := make([]int, len(b.Nodes)), slices.Repeat([]int{-1}, len(b.Nodes))
-	allows := func(edge int) int {
-		e := b.Edges[edge]
-		if e.Corequisite || b.Nodes[e.From].Joint() {
-			return start[e.From]
-		}
-		return start[e.From] + 1
-	}
-	last := -1
-	for _, v := range order {
-		if len(into[v]) == 0 {
-			continue
-		}
-		slices.SortStableFunc(into[v], func(e, f int) int { return allows(e) - allows(f) })
-		decider[v] = into[v][min(cmp.Or(b.needs[v], len(into[v])), len(into[v]))-1]
-		if start[v] = allows(decider[v]); !b.Nodes[v].Joint() && (last < 0 || cmp.Or(start[v]-start[last], last-v) > 0) {
-			last = v
-		}
-	}
-	for v := last; v >= 0 && decider[v] >= 0; v = b.Edges[decider[v]].From {
-		e := &b.Edges[decider[v]]
-		e.Critical, b.Nodes[e.From].Critical, b.Nodes[e.To].Critical = true, true, true
 	}
 }

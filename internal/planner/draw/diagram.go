@@ -34,6 +34,8 @@ type Node struct {
 	Focus    bool `json:"focus"`
 	Critical bool `json:"critical"`
 	InCycle  bool `json:"in_cycle"`
+	// Elective marks a course that a program offers only as one of a choice.
+	Elective bool `json:"elective"`
 
 	column int
 }

@@ -66,6 +66,16 @@ func TestAPlanShowsTheChoicesThatItMade(t *testing.T) {
 	assert.Equal(t, d.Headings[2].At.X, d.Nodes[1].Middle().X)
 }
 
+func TestPartnersInAPlanHaveOneEdge(t *testing.T) {
+	cat := sheettest.Catalog(t, "code,corequisites\nA1,L1\nL1,A1")
+	assert.Equal(t, "A1>L1~", edgesInWords(draw.Plan(planner.Newcomer(cat), []plan.Placement{{Course: 0}, {Course: 1}})))
+}
+
+func TestNoEdgeGoesRoundTheCourseInFocus(t *testing.T) {
+	cat := sheettest.Catalog(t, "code,prerequisites\nA1,\nHUB1,A1\nX1,HUB1 or A1\nX2,X1 and A1")
+	assert.Equal(t, "A1>HUB1! HUB1>X1? X1>X2", edgesInWords(draw.Neighbourhood(cat, planner.Check(cat), 1)))
+}
+
 func TestAHugeCatalogOpensOnItsBusiestCourse(t *testing.T) {
 	var csv strings.Builder
 	csv.WriteString("code,prerequisites\nA1,\nHUB1,A1\n")
@@ -90,7 +100,8 @@ func TestALargeProgramLosesItsWidestChoiceFirst(t *testing.T) {
 	}
 	cat := sheettest.Catalog(t, csv, "program,requirement,rule\nP,A,CAP1 and (X1 or X2)\nP,B,1 course from (WIDE *)\nP,C,1 course from (WIDER 100..144)")
 	d := draw.Program(cat, planner.Check(cat), &cat.Programs[0])
-	assert.Len(t, d.Nodes, 3)
+	require.Len(t, d.Nodes, 3)
+	assert.Equal(t, []bool{false, true, true}, []bool{d.Nodes[0].Elective, d.Nodes[1].Elective, d.Nodes[2].Elective})
 	assert.Equal(t, 90, d.Omitted)
 }
 

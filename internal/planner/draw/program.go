@@ -50,5 +50,8 @@ func Program(cat *catalog.Catalog, report *planner.CheckReport, program *catalog
 	}
 	d := Courses(cat, report, ids[:kept])
 	d.Omitted += len(ids) - kept
+	for i := range d.Nodes {
+		d.Nodes[i].Elective = breadth[d.Nodes[i].Course] > 1
+	}
 	return d
 }

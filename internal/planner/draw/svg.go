@@ -19,6 +19,7 @@ const ownStyle = `<style>
 .node text { fill: #1c2430 }
 .node .title { fill: #505a68 }
 .joint rect { fill: #fff }
+.elective rect { fill: #fff; stroke-dasharray: 4 3 }
 .focus rect { fill: #fff1c7 }
 .critical { color: #2457c5; stroke-width: 2 }
 .cycle { color: #c22a2a; stroke-width: 2 }
@@ -76,6 +77,8 @@ func (n *Node) appendSVG(svg []byte) []byte {
 		class, tip, corner, weight = "node joint", "", 11, ""
 	} else if n.Focus {
 		class = "node focus"
+	} else if n.Elective {
+		class = "node elective"
 	}
 	if n.Title != "" {
 		drop = -3

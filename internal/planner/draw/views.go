@@ -15,11 +15,18 @@ const (
 	mostNeighbours = 24 // on each side
 )
 
-// Neighbourhood shows what a course needs and what it unlocks, the nearest first.
+// Neighbourhood shows what a course needs and what it unlocks, the nearest first, with no edge that goes round it.
 func Neighbourhood(cat *catalog.Catalog, report *planner.CheckReport, id catalog.ID) *Diagram {
 	needs := reach(id, func(id catalog.ID) []catalog.ID { return planner.Requisites(cat, id) })
 	unlocks := reach(id, report.Unlocks)
-	d := Courses(cat, report, slices.Concat(needs[:min(len(needs), 1+mostNeighbours)], unlocks[:min(len(unlocks), 1+mostNeighbours)]))
+	var ids []catalog.ID
+	sides := map[catalog.ID]flank{}
+	for side, found := range [...][]catalog.ID{before: needs, after: unlocks} {
+		for _, near := range found[:min(len(found), 1+mostNeighbours)] {
+			ids, sides[near] = append(ids, near), sides[near]|flank(side)
+		}
+	}
+	d := among(cat, report, ids, sides)
 	d.Omitted = len(distinct(cat, slices.Concat(needs, unlocks)))
 	for i := range d.Nodes {
 		if node := &d.Nodes[i]; !node.Joint() {
@@ -60,6 +67,10 @@ func Overview(cat *catalog.Catalog, report *planner.CheckReport) *Diagram {
 // Courses shows any courses with the requisites among them. Of too many, it keeps those that unlock
 // the most, and then those that need something. Where they make too many edges, it leaves out the last.
 func Courses(cat *catalog.Catalog, report *planner.CheckReport, ids []catalog.ID) *Diagram {
+	return among(cat, report, ids, nil)
+}
+
+func among(cat *catalog.Catalog, report *planner.CheckReport, ids []catalog.ID, sides map[catalog.ID]flank) *Diagram {
 	ids = distinct(cat, ids)
 	if len(ids) > mostCourses {
 		links := make(map[catalog.ID]int, len(ids))
@@ -71,7 +82,9 @@ func Courses(cat *catalog.Catalog, report *planner.CheckReport, ids []catalog.ID
 	for kept := min(len(ids), mostCourses); ; kept = kept * 4 / 5 {
 		b := newBuilder(cat, slices.Sorted(slices.Values(ids[:kept])))
 		b.Omitted = len(ids) - kept
+		b.sides = sides
 		b.linkRequisites()
+		b.hideMutual()
 		b.hideRedundant()
 		b.markCycles(report)
 		b.markCritical(b.places(report), report.Layer)
@@ -107,6 +120,7 @@ func Plan(kase *plan.Case, placements []plan.Placement) *Diagram {
 		all[i], termOf[i], b.Nodes[i].column = i, placement.Term, placement.Term
 	}
 	b.linkPlanned(kase)
+	b.hideMutual()
 	b.hideRedundant()
 	b.markCritical(termOf, nil) // no edge is optional
 	for term := range terms {

@@ -26,8 +26,17 @@ function lightOnHover(svg) {
   };
   // On the parent, since a listener for focus would make the picture itself a tab stop.
   const around = /** @type {HTMLElement} */ (svg.parentElement);
-  for (const name of ["pointerover", "focusin"]) around.addEventListener(name, (event) => light(event.target));
+  around.addEventListener("pointerover", (event) => light(event.pointerType === "touch" ? null : event.target));
+  around.addEventListener("focusin", (event) => light(event.target));
   for (const name of ["pointerleave", "focusout"]) around.addEventListener(name, () => light(null));
+}
+
+/** @typedef {{clientX: number, clientY: number}} Spot */
+
+/** @param {Element} element @returns {Spot} */
+function middle(element) {
+  const box = element.getBoundingClientRect();
+  return { clientX: box.left + box.width / 2, clientY: box.top + box.height / 2 };
 }
 
 /**
@@ -39,61 +48,71 @@ function lightOnHover(svg) {
 function panAndZoom(view, svg, buttons) {
   const { width, height } = svg.viewBox.baseVal;
   const fitting = () => Math.min(1, view.clientWidth / width, (parseFloat(getComputedStyle(view).maxHeight) - 2) / height);
-  let scale = 1;
-  /** Keeps the point under x and y where it is. @param {number} wanted @param {number} x @param {number} y */
-  const zoom = (wanted, x, y) => {
-    const before = svg.getBoundingClientRect();
-    scale = Math.min(Math.max(wanted, fitting()), 3);
-    svg.style.width = `${Math.floor(width * scale)}px`;
-    const after = svg.getBoundingClientRect();
-    const growth = after.width / before.width;
-    view.scrollBy(after.left + (x - before.left) * growth - x, after.top + (y - before.top) * growth - y);
-  };
-  /** @param {Element} element */
-  const middle = (element) => {
-    const box = element.getBoundingClientRect();
-    return /** @type {const} */ ([box.left + box.width / 2, box.top + box.height / 2]);
+  /**
+   * Takes hold of the picture at a spot. The result carries that point of it elsewhere, at some times its present size.
+   * @param {Spot} from
+   * @returns {(to: Spot, growth?: number) => void}
+   */
+  const hold = (from) => {
+    const held = svg.getBoundingClientRect();
+    return (to, growth) => {
+      if (growth !== undefined) svg.style.width = `${Math.min(Math.max(held.width * growth, Math.floor(width * fitting())), 3 * width)}px`;
+      const now = svg.getBoundingClientRect();
+      const grown = now.width / held.width;
+      view.scrollBy(now.left + (from.clientX - held.left) * grown - to.clientX, now.top + (from.clientY - held.top) * grown - to.clientY);
+    };
   };
 
-  // It opens with its whole width in view, unless its words would then be too small.
-  const across = view.clientWidth / width;
-  zoom(across >= 0.66 ? Math.min(1, across) : 0.85, 0, 0);
-  view.scrollTo(0, 0);
-  const start = svg.querySelector(".focus") ?? svg.querySelector(".node.cycle, .node.critical");
-  if (start) view.scrollBy(middle(start)[0] - middle(view)[0], middle(start)[1] - middle(view)[1]);
+  // It opens as whole as it can while its words can be read, on its own course or else where its longest chain starts.
+  const readable = 0.8;
+  const across = Math.min(1, view.clientWidth / width);
+  svg.style.width = `${Math.floor(width * Math.max(readable, fitting() >= readable ? fitting() : across))}px`;
+  const marked = [...svg.querySelectorAll(".node.cycle, .node.critical")].sort((a, b) => middle(a).clientX - middle(b).clientX);
+  const start = svg.querySelector(".focus") ?? marked[0];
+  if (start) hold(middle(start))(middle(view));
 
   buttons.hidden = false;
   view.classList.add("pannable");
   for (const button of buttons.querySelectorAll("button")) {
-    button.addEventListener("click", () => zoom(scale * Number(button.dataset.zoom), ...middle(view)));
+    button.addEventListener("click", () => hold(middle(view))(middle(view), Number(button.dataset.zoom)));
   }
   view.addEventListener("wheel", (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
-    zoom(scale * Math.exp(-Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY), 20) / 100), event.clientX, event.clientY);
+    hold(event)(event, Math.exp(-Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY), 20) / 100));
   }, { passive: false });
 
-  let spread = 0;
-  view.addEventListener("touchstart", () => (spread = 0), { passive: true });
-  view.addEventListener("touchmove", (event) => {
-    if (event.touches.length !== 2) return;
-    if (event.cancelable) event.preventDefault();
-    const [a, b] = event.touches;
-    const now = Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-    if (spread) zoom((scale * now) / spread, (a.clientX + b.clientX) / 2, (a.clientY + b.clientY) / 2);
-    spread = now;
-  }, { passive: false });
-
-  // A finger scrolls by itself. A mouse drags, and a drag that began on a course does not open it.
-  let travelled = Infinity;
-  svg.addEventListener("dragstart", (event) => event.preventDefault());
-  svg.addEventListener("pointerdown", () => (travelled = 0));
-  svg.addEventListener("pointermove", (event) => {
-    if (event.pointerType !== "mouse" || event.buttons !== 1 || travelled === Infinity) return;
-    view.scrollBy(-event.movementX, -event.movementY);
-    if ((travelled += Math.hypot(event.movementX, event.movementY)) > 5) svg.setPointerCapture(event.pointerId);
+  // One finger scrolls by itself. Two move the picture and size it.
+  /** @param {TouchList} touches */
+  const grip = ([a, b]) => ({
+    clientX: (a.clientX + b.clientX) / 2,
+    clientY: (a.clientY + b.clientY) / 2,
+    apart: Math.max(1, Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY)),
   });
-  addEventListener("pointerup", () => (travelled = Infinity));
+  /** @type {{carry: ReturnType<typeof hold>, apart: number} | undefined} */
+  let pinch;
+  for (const name of /** @type {const} */ (["touchstart", "touchmove", "touchend", "touchcancel"])) {
+    view.addEventListener(name, (event) => {
+      if (event.touches.length !== 2) return void (pinch = undefined);
+      if (event.cancelable) event.preventDefault();
+      const now = grip(event.touches);
+      if (pinch && name === "touchmove") pinch.carry(now, now.apart / pinch.apart);
+      else pinch = { carry: hold(now), apart: now.apart };
+    }, { passive: false });
+  }
+
+  // A mouse drags. Once the picture has captured it, letting go is no click on the course beneath.
+  /** @type {{carry: ReturnType<typeof hold>, from: Spot} | undefined} */
+  let drag;
+  svg.addEventListener("dragstart", (event) => event.preventDefault());
+  svg.addEventListener("pointerdown", (event) => (drag = event.pointerType === "mouse" ? { carry: hold(event), from: event } : undefined));
+  svg.addEventListener("pointermove", (event) => {
+    if (event.buttons !== 1) drag = undefined;
+    if (!drag) return;
+    drag.carry(event);
+    if (Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) > 5) svg.setPointerCapture(event.pointerId);
+  });
+  addEventListener("pointerup", () => (drag = undefined));
 }
 
 for (const figure of document.querySelectorAll("figure.graph")) {
