@@ -170,7 +170,7 @@ func (s *stepper) joinLoops(stuck []bool) {
 	}
 	for _, id := range slices.Sorted(maps.Keys(beside)) {
 		// A lab that can be taken again with each of its lectures does not hold them to one term. It comes first.
-		if steps := slices.Compact(beside[id]); len(steps) == 1 || s.kase.Option(id).Takings == 1 {
+		if steps := slices.Compact(beside[id]); len(steps) == 1 || s.kase.Option(id).Takings <= 1 {
 			for _, step := range steps {
 				graph.AddEdge(step, s.stepOf[id])
 			}

@@ -63,12 +63,12 @@ function panAndZoom(view, svg, buttons) {
     };
   };
 
-  // It opens as whole as it can while its words can be read, on its own course or else where its longest chain starts.
+  // It opens as whole as it can while its words can be read, on its own course, a cycle, or the start of its longest chain.
   const readable = 0.8;
   const across = Math.min(1, view.clientWidth / width);
   svg.style.width = `${Math.floor(width * Math.max(readable, fitting() >= readable ? fitting() : across))}px`;
-  const marked = [...svg.querySelectorAll(".node.cycle, .node.critical")].sort((a, b) => middle(a).clientX - middle(b).clientX);
-  const start = svg.querySelector(".focus") ?? marked[0];
+  const chain = [...svg.querySelectorAll(".node.critical")].sort((a, b) => middle(a).clientX - middle(b).clientX);
+  const start = svg.querySelector(".focus") ?? svg.querySelector(".node.cycle") ?? chain[0];
   if (start) hold(middle(start))(middle(view));
 
   buttons.hidden = false;
