@@ -181,6 +181,11 @@ func (p boardPage) misfit(term termColumn) string {
 	return ""
 }
 
+// needsPicking reports whether a problem is a gap in a requirement that no fix fills without harm.
+func needsPicking(problem plan.Problem, fixes []planner.Fix) bool {
+	return problem.Kind == plan.Unmet && (len(fixes) == 0 || fixes[0].Causes > 0)
+}
+
 // bestFixes leaves out the fixes that bring new problems, where the first brings none.
 func bestFixes(fixes []planner.Fix) []planner.Fix {
 	return slices.DeleteFunc(slices.Clone(fixes), func(fix planner.Fix) bool { return fix.Causes > 0 && fixes[0].Causes == 0 })
@@ -212,7 +217,7 @@ func (p boardPage) slackWords(card *openCard) string {
 	case card.Pinned:
 		return "It is pinned, so planning and repairs leave it in this term."
 	case p.Slack[card.Entry] == 0:
-		return "It has no slack: put it off, and these courses end later."
+		return "It has no slack: with the same courses, putting it off delays your finish."
 	case card.PutOff == nil:
 		return "We found no way to put it off that keeps every term within its limits."
 	}

@@ -228,6 +228,8 @@ func TestACardKnowsWhereItFitsItsSlackAndItsAlternatives(t *testing.T) {
 }
 
 func TestAuditShowsAndFillsGaps(t *testing.T) {
+	empty := newWorkbench(t, "")
+	assertSays(t, empty.Get(empty.path), http.StatusOK, "Pick its courses in the audit")
 	w := newWorkbench(t, "GEO 101|GEO 201")
 	w.do("complete", "", "tick", "ART 101")
 	assertSays(t, w.Get(w.path+"/audit"), http.StatusOK, "Breadth done", "Done ART 101", "Core missing", "Still needs GEO 301", "Add GEO 301 Volcanoes")

@@ -64,7 +64,7 @@ func TestACopyIsComparedWithItsOriginal(t *testing.T) {
 
 func TestACourseThatRunsOnOpensNothingBeforeItEnds(t *testing.T) {
 	v := newVisitor(t)
-	catalog := v.Import("Hill", "code,credits,prerequisites,length\nLAB 1,3,,\nYEAR 1,6,,2\nNEXT 1,3,YEAR 1,\n")
+	catalog := v.Import("Hill", "code,credits,prerequisites,length\nLAB 1,3,,\nYEAR 1,6,LAB 1 (concurrent),2\nNEXT 1,3,YEAR 1,\n")
 	w := workbench{Visitor: v, t: t, catalog: catalog}.imported(`{"request": {"goal": "all", "start": "Fall 2030"}, "terms": [
 		{"courses": [{"code": "LAB 1"}, {"code": "YEAR 1"}]}, {"courses": [{"code": "YEAR 1"}]}, {"courses": [{"code": "NEXT 1"}]}]}`)
 	answer := w.send(w.path+"/ask", "fail", "0")

@@ -6,6 +6,7 @@ import (
 
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/credit"
+	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
 )
 
@@ -102,6 +103,10 @@ func (d *draft) finishThrough(last, failed int) error {
 		for _, t := range running.Takings {
 			if t.Term <= last {
 				r.Pinned[t.Code] = d.Case.TermName(t.Term)
+			}
+			// It has begun, so failing a corequisite does not undo it.
+			if t.Term <= last && failed >= 0 && slices.Contains(planner.Requisites(d.Case.Catalog, t.Course), before.Takings[failed].Course) {
+				r.Excused = append(slices.Clip(r.Excused), t.Code)
 			}
 		}
 	})
