@@ -60,7 +60,7 @@ func whyNotSooner(ctx context.Context, l *plan.Layout, schedule *plan.Schedule) 
 	case len(conflict.Facts) > 3 && onlyRequisites && len(chain) == terms:
 		conflict.Courses = chain
 		return opening + ": " + strings.Join(chain, " → ") + " must be taken one after another, and no other choice of prerequisites is quicker.", conflict
-	case len(conflict.Message) <= longestReason:
+	case len(conflict.Message) <= longestReason && len(conflict.Facts) <= mostFacts:
 		return opening + ". " + conflict.Message, conflict
 	}
 	words := fmt.Sprintf("%s: no choice of courses fits in %d, given %s.", opening, terms-1, plan.List(obstacles(c, causes), "and"))
