@@ -23,7 +23,12 @@ var (
 )
 
 // plainCode is a code as it is stored and shown.
-func plainCode(cell string) string { return rule.Course(width.Fold.String(cell)).Code }
+func plainCode(cell string) string {
+	if !isPlain(cell) {
+		cell = width.Fold.String(cell)
+	}
+	return rule.Course(cell).Code
+}
 
 // joinCode puts a subject before a number that does not have it already.
 func joinCode(subject, number string) string {

@@ -99,6 +99,9 @@ func (l *lexer) lettered(lead, number, letters string) (parts []*rule.Rule) {
 func (l *lexer) letterRange(at int) int {
 	const alphabet = "ABCDEFGH"
 	last := &l.out[len(l.out)-1]
+	if !l.atom(at).hyphened {
+		return at
+	}
 	lead, serial := splitCode(last.value)
 	number, letter := serial[:countDigits(serial)], serial[countDigits(serial):]
 	for len(letter) == 1 && l.atom(at).hyphened {

@@ -100,6 +100,9 @@ func (p *passage) isChoice(items []operand, commaFollows bool) bool {
 	}
 	switch {
 	case p.areRivals(head.rule, items[1].rule):
+		if last.link == or || !namesCourses(last.rule) {
+			p.doubt("The commas in %s were read as \"or\", since its first two courses cannot both be taken.", p.excerpt(items))
+		}
 	case !namesCourses(last.rule):
 		if len(items) <= longList || last.link == or || head.link&(comma|or) != 0 ||
 			slices.ContainsFunc(items[:len(items)-1], func(item operand) bool { return item.kind != single }) {

@@ -128,20 +128,27 @@ func (r *Reader) find(parts ...string) *listing {
 
 // splitCode cuts "CS 101L" into "CS " and "101L", "6.100A" into "6." and "100A", and "15-122" into "15-" and "122".
 func splitCode(code string) (lead, serial string) {
-	at := strings.IndexAny(code, ".0123456789")
-	if dot := strings.IndexByte(code, '.'); at == 0 || dot == at {
-		at = dot + 1
+	at := strings.IndexFunc(code, func(c rune) bool { return c == '.' || '0' <= c && c <= '9' })
+	switch {
+	case at < 0:
+		return "", code
+	case at == 0 || code[at] == '.':
+		at = strings.IndexByte(code, '.') + 1
 	}
-	if last := strings.LastIndexAny(code, "-:"); at == 0 && countDigits(code) > 0 && last > 0 && countDigits(code[last+1:]) > 0 {
-		at = last + 1
-	}
-	if at < 0 {
-		return "", ""
+	if at == 0 {
+		if last := strings.LastIndexAny(code, "-:"); countDigits(code[last+1:]) > 0 {
+			at = last + 1
+		}
 	}
 	return code[:at], code[at:]
 }
 
-func countDigits(serial string) int { return len(serial) - len(strings.TrimLeft(serial, "0123456789")) }
+func countDigits(serial string) (count int) {
+	for count < len(serial) && '0' <= serial[count] && serial[count] <= '9' {
+		count++
+	}
+	return count
+}
 
 func outlineOf(code string) string {
 	return strings.Map(func(c rune) rune {

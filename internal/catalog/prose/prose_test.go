@@ -141,8 +141,8 @@ func TestOtherKindsOfCode(t *testing.T) {
 func TestCoursesThatExcludeEachOtherAreAChoice(t *testing.T) {
 	reader := prose.NewReader([]catalog.Course{{Code: "GEO 101", Antirequisites: []string{"GEO 102"}}, {Code: "GEO 102"}, {Code: "GEO 103"}})
 	check(t, reader, prose.Prerequisites, `
-		GEO 101, 102 or 103             => GEO 101 or GEO 102 or GEO 103
-		GEO 102, GEO 101, or consent    => GEO 102 or GEO 101 or "permission"
+		GEO 101, 102 or 103             => GEO 101 or GEO 102 or GEO 103 ?
+		GEO 102, GEO 101, or consent    => GEO 102 or GEO 101 or "permission" ?
 		GEO 101, 103 or 102             => GEO 101 and (GEO 103 or GEO 102) ?`)
 }
 

@@ -82,12 +82,32 @@ func oneLine(text string) string {
 
 // All joins rules with "and", leaving out nil ones and flattening nested ones.
 func All(parts ...*Rule) *Rule {
+	if only, ok := sole(parts); ok {
+		return only
+	}
 	flat := flatten(parts, (*Rule).IsAll)
 	return group(len(flat), flat)
 }
 
 // Any joins rules with "or", leaving out nil ones and flattening nested ones.
-func Any(parts ...*Rule) *Rule { return group(1, flatten(parts, (*Rule).IsAny)) }
+func Any(parts ...*Rule) *Rule {
+	if only, ok := sole(parts); ok {
+		return only
+	}
+	return group(1, flatten(parts, (*Rule).IsAny))
+}
+
+// sole reports whether there is at most one rule to join, as there mostly is, so that nothing need be built.
+func sole(parts []*Rule) (only *Rule, ok bool) {
+	for _, part := range parts {
+		if part != nil && only != nil {
+			return nil, false
+		} else if part != nil {
+			only = part
+		}
+	}
+	return only, true
+}
 
 // Of asks for count of the parts, or for all of them where there are no more than that.
 func Of(count int, parts ...*Rule) *Rule {
