@@ -35,7 +35,7 @@ func joinCode(subject, number string) string {
 	if whole, ok := strings.CutSuffix(number, ".0"); ok && isDigits(whole) {
 		number = whole
 	}
-	if number == "" || !startsWithDigit(number) && strings.HasPrefix(rule.Key(number), rule.Key(subject)) {
+	if subject = strings.TrimSuffix(subject, "."); number == "" || !startsWithDigit(number) && strings.HasPrefix(rule.Key(number), rule.Key(subject)) {
 		return plainCode(number)
 	}
 	return plainCode(subject + " " + number)

@@ -84,7 +84,7 @@ var catalogVocabulary = vocabulary{
 		"points hours hrs crédits créditos creditos"),
 	MaxCredits: names("maxcredits creditsmax maximumcredits maxunits unitsmax unitsmaximum credithrhigh"),
 	Prerequisites: names("prerequisites prerequisite prereqs prereq prerequisitecourses requisites requires requiredcourses " +
-		"dependson dependencies needs enrolmentrequirements enrollmentrequirements requirements prérequis prerrequisitos voraussetzungen"),
+		"requisite dependson dependencies needs enrolmentrequirements enrollmentrequirements requirements prérequis prerrequisitos voraussetzungen"),
 	Corequisites:       names("corequisites corequisite coreqs coreq concurrent concurrentwith"),
 	StrictCorequisites: names("strictcorequisites strictcorequisite strictcoreqs strictcoreq takenwith sameterm"),
 	Antirequisites: names("antirequisites antirequisite antireqs antireq exclusions exclusion excludes excluded preclusions preclusion " +

@@ -26,6 +26,8 @@ type entry struct {
 	edges   []string
 	edgeRow int
 	length  int // of all its prerequisites' text
+	// linked are requisites that rows gave by kind, or with "and" and "or" between them.
+	linked map[Field]string
 	// fault is an error of the row itself.
 	fault *catalog.Finding
 }
@@ -34,6 +36,9 @@ func (e *entry) cell(field Field) string { return e.header.cell(e.row, field) }
 
 func (e *entry) cellsOf(field Field) []string {
 	cells := e.header.cellsOf(e.row, field)
+	if text := e.linked[field]; text != "" {
+		cells = append(cells, text)
+	}
 	if field == Prerequisites {
 		return distinct(append(cells, e.edges...))
 	}
@@ -59,6 +64,7 @@ type gathering struct {
 	edges    map[edge]bool
 	findings []catalog.Finding
 	layout   Layout
+	linking  linking
 	last     *entry
 	subject  string // of the row above, which merged cells leave out
 	skipped  int
@@ -70,11 +76,12 @@ type edge struct {
 }
 
 func newGathering() *gathering {
-	return &gathering{byKey: map[string]*entry{}, edges: map[edge]bool{}, layout: CourseRows}
+	return &gathering{byKey: map[string]*entry{}, edges: map[edge]bool{}, layout: CourseRows, linking: linking{kind: -1}}
 }
 
 func gather(ctx context.Context, headers []*header) (*gathering, error) {
 	g := newGathering()
+	g.linking = headers[0].findLinking()
 	for _, h := range headers {
 		add := g.addCourseRow
 		if h.has(Source) && h.has(Target) {
@@ -126,7 +133,30 @@ func (g *gathering) addEdgeRow(h *header, r row) error {
 	if len(ends) < 2 {
 		return nil
 	}
+	if g.linking.add(ends[1], r) {
+		return ends[1].withinLimit(r)
+	}
 	return g.addEdge(ends[1], r, "`"+ends[0].code+"`")
+}
+
+func (e *entry) withinLimit(r row) error {
+	if e.length > rule.MaxLength {
+		return e.header.errorAt(r, Prerequisites, ruleTooLong)
+	}
+	return nil
+}
+
+// takeLinked moves a row's requisite to its course, where other columns say how it is meant.
+func (g *gathering) takeLinked(e *entry, r row) error {
+	if !g.linking.add(e, r) {
+		return nil
+	}
+	for i, field := range e.header.fields[:min(len(r.cells), len(e.header.fields))] {
+		if field == Prerequisites {
+			r.cells[i] = ""
+		}
+	}
+	return e.withinLimit(r)
 }
 
 func (g *gathering) addEdge(e *entry, r row, text string) error {
@@ -137,10 +167,8 @@ func (g *gathering) addEdge(e *entry, r row, text string) error {
 	if e.edges = append(e.edges, text); e.edgeRow == 0 {
 		e.edgeRow = r.number
 	}
-	if e.length += utf8.RuneCountInString(text) + len(" and "); e.length > rule.MaxLength {
-		return e.header.errorAt(r, Prerequisites, ruleTooLong)
-	}
-	return nil
+	e.length += utf8.RuneCountInString(text) + len(" and ")
+	return e.withinLimit(r)
 }
 
 var (
@@ -148,11 +176,11 @@ var (
 	headingRow = regexp.MustCompile(`(?i)^(?:#|(?:year|semester|term) \d$|(?:first|second|third|fourth) (?:year|semester)$)`)
 )
 
-// isFurniture reports whether a row is a total, a heading or a comment.
+// isFurniture reports whether a row is a total, a heading, a comment or mere dashes.
 func isFurniture(r row) bool {
 	first := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })
 	return totalRow.MatchString(r.cells[first]) || first == len(r.cells)-1 && r.width > 1 && headingRow.MatchString(r.cells[first]) ||
-		commentRow(r.cells[0])
+		commentRow(r.cells[0]) || !slices.ContainsFunc(r.cells, func(cell string) bool { return !saysNothing(cell) })
 }
 
 func commentRow(firstCell string) bool {
@@ -184,7 +212,7 @@ func (g *gathering) addCourseRow(h *header, r row) error {
 		e.fail(catalog.BadValue, r.number, code+": "+overflowing)
 	}
 	if isNew {
-		return nil
+		return g.takeLinked(e, r)
 	}
 	return g.addRepeat(e, r)
 }
@@ -221,6 +249,9 @@ func (g *gathering) addRowWithoutCode(h *header, r row) error {
 
 // addRepeat adds another row for a code. It may fill cells that the first left empty, but not differ from it.
 func (g *gathering) addRepeat(e *entry, r row) error {
+	if err := g.takeLinked(e, r); err != nil {
+		return err
+	}
 	for i, field := range e.header.fields {
 		first, again := e.at(i), r.at(i)
 		switch {

@@ -46,7 +46,7 @@ func (b *builder) readRequisites(e *entry, course *catalog.Course) (doubts []str
 		}
 	}
 	// An export has said all that its descriptions say, and may have corrected it.
-	if course.Description != "" && e.cell(Prerequisites) == "" && course.Prerequisites == nil && !e.header.has(Wording) {
+	if course.Description != "" && e.cell(Prerequisites) == "" && e.linked == nil && course.Prerequisites == nil && !e.header.has(Wording) {
 		if err := read(requisiteField{Description, prose.Description}, course.Description); err != nil {
 			return nil, err
 		}

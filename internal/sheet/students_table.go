@@ -84,6 +84,9 @@ func readStudentTable(tables []*table, cat *catalog.Catalog, yield func(Student)
 	if !h.namesCourses() && !h.has(completedList) && !h.has(studentPrograms) && !h.has("goal") {
 		return h.lacks("the students' programs or courses", "program")
 	}
+	if h.has(gradeField) && !h.namesCourses() && !h.has(completedList) && h.mostly(h.column(gradeField), func(cell string) bool { return isLetterGrade(cell, cat) }) {
+		return h.lacks("the courses that the grades are for", "course")
+	}
 	lastRow := map[string]int{}
 	for r := range h.body() {
 		lastRow[strings.Clone(r.at(ids))] = r.number
@@ -136,7 +139,7 @@ func (s *studentRows) add(h *header, r row, cat *catalog.Catalog, home string) e
 					return h.errorAt(r, field, err.Error())
 				}
 			}
-		case requestCells[string(field)] == 0 || s.cells[field] == cell || saysNothing(cell):
+		case requestCells[string(field)] == 0 || sameRequestCell(s.cells[field], cell) || saysNothing(cell):
 		case s.cells[field] != "":
 			return h.errorAt(r, field, fmt.Sprintf("%q differs from %q in an earlier row of this student", clipped(cell), clipped(s.cells[field])))
 		default:
@@ -147,8 +150,22 @@ func (s *studentRows) add(h *header, r row, cat *catalog.Catalog, home string) e
 		if err := s.addAttempt(a, cat); err != nil {
 			return &Error{File: h.name(), Row: r.number, Cause: err.Error()}
 		}
+	} else if h.namesCourses() && !saysNothing(a.grade) {
+		return h.errorAt(r, gradeField, "the row has a grade, but no course")
 	}
 	return nil
+}
+
+// isLetterGrade tells a course's grade from a year of study or an average, which a column "grade" may hold too.
+func isLetterGrade(cell string, cat *catalog.Catalog) bool {
+	_, outcome := readGrade(cell, cat.Settings.Grades)
+	return outcome != Unclear && !startsWithDigit(cell)
+}
+
+func sameRequestCell(a, b string) bool {
+	first, isNumber := readNumber(a)
+	second, _ := readNumber(b)
+	return keyword(a) == keyword(b) || isNumber && first != 0 && first == second
 }
 
 func (s *studentRows) addPrograms(cell string, cat *catalog.Catalog) {
@@ -170,7 +187,7 @@ func programNamed(cat *catalog.Catalog, name string) (string, bool) {
 	if _, ok := cat.Program(name); ok {
 		return name, true
 	}
-	undotted := func(text string) string { return rule.Key(strings.ReplaceAll(text, ".", "")) }
+	undotted := func(text string) string { return rule.Key(strings.ReplaceAll(folded(text), ".", "")) }
 	var fitting []string
 	for _, program := range cat.Programs {
 		if undotted(program.Name) == undotted(name) {

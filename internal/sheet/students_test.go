@@ -43,6 +43,9 @@ func TestStudents(t *testing.T) {
 		{"JSON lines with comments", "# Autumn, 2027\n\n// made by hand\n{\"id\":1}\n  # the last\n{\"id\":2}\n", []string{"1 [] []", "2 [] []"}},
 		{"JSON lines under a title", "Students\n{\"id\":1}\n", []string{"row 1: s, row 1", "1 [] []"}},
 		{"a table with a comment", "# Autumn\nid,program\n1,Maths\n", []string{"1 [Maths] []"}},
+		{"cells that differ in form only", "id,program,max_credits\n-,-,\n1,Ｍａｔｈｓ,\"7,5\"\n1,Maths,７.5\n", []string{"1 [Maths] []"}},
+		{"a grade with no course", "id,course,grade\n1,,A\n", []string{"1: s, row 2, column grade: the row has a grade, but no course"}},
+		{"colours from a terminal", "id,course\n1,\x1b[1;32mCS 101\x1b[0m\n", []string{"1 [] [CS 101]"}},
 		{"a workbook", workbook(t, "Students\nid,program,completed\n1,Maths,CS 101,CS 102"), []string{"1 [Maths] [CS 101 CS 102]"}},
 	}
 	for _, tt := range tests {
@@ -88,7 +91,8 @@ func TestJSONLinesComeBeforeTheFileEnds(t *testing.T) {
 func TestAFileWithNoStudentsIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "empty", "name,program\nA,Maths\n": "id", "id,email\n1,a\n": "programs or courses", "id,program\n": "no student", `[{"id":1}]`: "one request a line",
-		"# all\n[\n{\"id\":1}]": "one request a line",
+		"id,program,grade\n1,Maths,B+\n": "the courses that the grades are for",
+		"# all\n[\n{\"id\":1}]":          "one request a line",
 	} {
 		var last error
 		for _, last = range sheet.ReadStudents("s", strings.NewReader(text), college(t), sheet.Options{}) {

@@ -3,6 +3,7 @@ package sheet
 import (
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -44,9 +45,19 @@ func (r row) filled() []string {
 // tidy removes what cannot be seen in a cell, so that cells that look the same are the same.
 func tidy(cell string) string {
 	if !isPlain(cell) {
-		cell = norm.NFC.String(strings.Map(visible, cell))
+		cell = norm.NFC.String(strings.Map(visible, withoutColours(cell)))
 	}
 	return strings.TrimSpace(cell)
+}
+
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+// withoutColours removes what a terminal's colours leave in text copied from it.
+func withoutColours(cell string) string {
+	if !strings.Contains(cell, "\x1b") {
+		return cell
+	}
+	return colourCode.ReplaceAllString(cell, "")
 }
 
 func visible(r rune) rune {

@@ -72,6 +72,8 @@ func (ts tokens) startOfHint(cue int) int {
 	clause := ts.since(cue, semicolon|stop)
 	if lead := ts.skipBack(cue, filler); ts.at(lead-1, comma) || ts.at(lead-1, and) && !ts[cue].has(filler) && ts[clause:lead].holds(course|restricted) {
 		return lead - 1
+	} else if lead == clause+1 && ts[lead:cue].says("is") && !ts[cue].has(filler) && ts.at(clause, course) {
+		return clause // "GEO 300 is intended for majors"
 	}
 	for i := cue - 1; i >= clause; i-- {
 		if !ts[i : i+1].holds(course | quantity | consent | standing | restricted) {

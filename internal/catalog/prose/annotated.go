@@ -64,6 +64,8 @@ func (p *passage) annotated(words tokens) *rule.Rule {
 			allow(words.leaves())
 		}
 		return whole
+	case spare.has(consent) && spare.only(consent|authority) && count == 1 && words.says("by", "upon"):
+		return rule.All(whole, rule.Condition(p.uniform(spare)))
 	case words.at(words.skip(0, filler), course) && spare[:1].says("within", "unless") && !spare.holds(course):
 		return rule.All(whole, rule.Condition(p.source(words)))
 	case spare.has(mention|negation|excluded|atMost|except|formerly) || whole == nil || anyLeaf(whole, p.isOwn):

@@ -201,6 +201,9 @@ var phrasing = map[string]string{
 		A grade of C (2.0) or higher in GEO 101                => GEO 101 (min C)
 		A score of 68% or higher in GEO 101                    => GEO 101 (min 68)
 		GEO 101 3.00, MATH [150 or 151]                        => GEO 101 and (MATH 150 or MATH 151)
+		Prerequisite/s: a B (or higher) in GEO 101             => GEO 101 (min B)
+		GEO 101 or ART 101 by consent of instructor            => GEO 101 or (ART 101 and "permission of instructor")
+		Grade 12 French or ART 101                             => "Grade 12 French" or ART 101
 		30-59 credits                                          => 30 credits
 		One course in [ART or GEO]                             => 1 course from (ART *, GEO *)
 		GEO 101. Only one of GEO 300 and 301 may be taken for credit. => GEO 101 <anti GEO 301>
@@ -209,6 +212,7 @@ var phrasing = map[string]string{
 		GEO 101. Overlaid with GEO 301.                        => GEO 101 and "Overlaid with GEO 301" ?`,
 	"words to the wise": `
 		GEO 101. Students should be comfortable with maps and algebra. => GEO 101
+		GEO 101. GEO 301 is intended for majors and seniors.   => GEO 101 ?
 		Intended for non-majors.                               =>
 		Designed for majors, GEO 101 or consent                => GEO 101 or "permission"
 		Intended for majors only.                              => "Intended for majors only"

@@ -108,10 +108,10 @@ var phrases = []struct {
 	{opening, "(|[|{"},
 	{closing, ")|]|}"},
 
-	{prerequisite | filler, "prereq|enforced req|pre req|pre|prereq / coreq|enforced prereq|enforced prereq at enrollment|required prereq|req|" +
+	{prerequisite | filler, "prereq|prereq / s|pre req / s|enforced req|pre req|pre|prereq / coreq|enforced prereq|enforced prereq at enrollment|required prereq|req|" +
 		"prior study|entry requirements|enrollment requirements|enrolment requirements|requirements|prereq courses|" +
 		"required preparation|before taking this module you must|préalable|préalables"},
-	{corequisite | concurrent, "coreq|creq|co req|required coreq|enforced coreq|enforced concurrent at enrollment|" +
+	{corequisite | concurrent, "coreq|coreq / s|co req / s|creq|co req|required coreq|enforced coreq|enforced concurrent at enrollment|" +
 		"while taking this module you must|must also take|must also be taking|concomitant|concomitants"},
 	{corequisite | concurrent | prior, "prereq or coreq|coreq or prereq|pre or coreq|pre - or coreq|pre or co req|pre - or co req|" +
 		"pre / coreq|pre / co req|pre - / co req|pre - / coreq|co / prereq|co or prereq|co - or prereq|co - or pre req|" +
@@ -162,7 +162,7 @@ var phrases = []struct {
 		"concurrent enrollment not permitted|concurrent enrollment not allowed|no concurrent enrollment"},
 	{negation, "may not be taken concurrently with|cannot be taken concurrently with"},
 	{hint, "intended for|intended primarily for|intended mainly for|intended as|designed for|designed primarily for|primarily for|mainly for|aimed at|" +
-		"geared toward|geared towards|meant for|suitable for|appropriate for|best suited|open to all|open to any|open to everyone|open to anyone|" +
+		"directed toward|directed towards|geared toward|geared towards|meant for|suitable for|appropriate for|best suited|open to all|open to any|open to everyone|open to anyone|" +
 		"should be comfortable|should feel comfortable|should be familiar|should be able|should be prepared|should be aware|should know|should expect|" +
 		"should have some|should have a basic|should have a working|should have a good|should have a strong|should have basic|should have experience|" +
 		"should have knowledge|should have familiarity|should contact|should consult|should speak|should talk|should check|please contact|please consult|" +
@@ -183,7 +183,7 @@ var phrases = []struct {
 	{courseWord | filler, "course|courses|class|classes|module|modules|subject|subjects|paper|papers|elective|electives"},
 	{levelWord, "level|levels|division|lv|lvl|stage|series"},
 	{level | topic, "lower division|lower level|lower div|upper division|upper level|upper div"},
-	{orAbove, "or better|or higher|or above|or greater|or more|and above|and higher|or beyond"},
+	{orAbove, "( or better )|( or higher )|( or above )|or better|or higher|or above|or greater|or more|and above|and higher|or beyond"},
 	{atMost, "at most|no more than|not more than|up to|maximum of|a maximum of|max of|maximum|less than|fewer than|within|under|in excess of|last|final|remaining"},
 
 	{consent, "consent|permission|approval|perm|authorization|authorisation|approved by|signature"},
@@ -202,7 +202,7 @@ var phrases = []struct {
 		"undergraduate|undergraduates|undergrad|undergrads|doctoral|phd|ph . d|ph . d .|masters|master|bachelor|mba|diploma|certificate|cohort|" +
 		"high school|secondary school|gcse|hsc|vce|atar|sat|act|toefl|ielts|aleks|experience|knowledge|familiarity|" +
 		"proficiency|fluency|background|ability|maturity|satisfaction|requirement|criminal record|record check|override|vary|varies|candidacy|" +
-		"arrangement|others|students only|tba|tbd"},
+		"grade 11|grade 12|year 12|arrangement|others|students only|tba|tbd"},
 	{mention | topic, "eligible for|eligibility for|ready for|readiness for|placement in|placement into|placed into|place into|" +
 		"leads to|precede|precedes|replaces|overlap|overlaps|overlap with|overlaps with"},
 	{mention, "note|notes"},
@@ -218,7 +218,7 @@ var phrases = []struct {
 		"student|students|applicants|candidates|you|they|should|will|successful|successfully|satisfactory|satisfactorily|completing|" +
 		"taken|take|taking|pass|passing|passing grade|earned|obtained|achieved|received|receive|receiving|obtain|earn|given|granted|awarded|them|at least|minimum|min|min .|total|overall|additional|" +
 		"further|other|more|course work|coursework|work|study|only|normally|strongly|highly|in order|select|choose|selected|chosen|list|listed|" +
-		"however|although|please|former|fulfill|fulfil|following requirements|for level ug|for level gr|if undertaking an undergraduate degree|" +
+		"achieving|earning|obtaining|upon|however|although|please|former|fulfill|fulfil|following requirements|for level ug|for level gr|if undertaking an undergraduate degree|" +
 		"undergraduate level|graduate level|undergraduate semester level|graduate semester level|undergraduate quarter level|graduate quarter level|course or test|*|†|‡|¹|²|³|>|≥|'|’|#"},
 }
 
