@@ -172,6 +172,8 @@ func TestAnAdminManagesPeople(t *testing.T) {
 	assertSays(t, admin.Post(web.AdminLinkPath+ticket, "username", "student", "password", webtest.Password), http.StatusConflict, "taken")
 	assertSays(t, admin.Post(web.AdminLinkPath+ticket, "username", "head", "password", webtest.Password), http.StatusOK, "People", "2 accounts")
 	assertSays(t, student.Post(web.AdminLinkPath+ticket), http.StatusNotFound, "has been used")
+	student.Post("/account/name", "name", "Émile")
+	assertSays(t, admin.Get("/people?q=%C3%A9mile"), http.StatusOK, "1 account", "Émile")
 	assertSays(t, admin.Get("/people?q=STUD"), http.StatusOK, "1 account")
 	assertSays(t, admin.Post(fmt.Sprint("/people/", admin.User().Owner), "role", "student"), http.StatusForbidden, "another admin")
 

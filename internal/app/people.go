@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"termwise/internal/store"
 )
@@ -25,7 +26,12 @@ func (a *App) People(ctx context.Context, user *User, text string) ([]store.Pers
 	if err := user.requireAdmin(); err != nil {
 		return nil, err
 	}
-	return a.store.Accounts(ctx, text)
+	// SQLite folds the case of ASCII letters alone.
+	people, err := a.store.Accounts(ctx)
+	text = strings.TrimSpace(searchable(text))
+	return slices.DeleteFunc(people, func(p store.Person) bool {
+		return !strings.Contains(searchable(p.Username+" "+p.Name+" "+string(p.Role)), text)
+	}), err
 }
 
 // Person finds an account, for an admin. It says nothing of their plans.

@@ -141,10 +141,9 @@ func (s *Store) SetStanding(ctx context.Context, owner OwnerID, role Role, suspe
 	})
 }
 
-// Accounts lists the accounts whose username, name or role holds some text: admins, then staff, then students.
-func (s *Store) Accounts(ctx context.Context, text string) ([]Person, error) {
-	return list(ctx, s, scanPerson, selectPeople+`WHERE instr(lower(a.username || ' ' || a.name || ' ' || a.role), lower(?))
-		ORDER BY a.role, a.username, o.id`, text)
+// Accounts lists the admins, then the staff, then the students.
+func (s *Store) Accounts(ctx context.Context) ([]Person, error) {
+	return list(ctx, s, scanPerson, selectPeople+`WHERE a.role IS NOT NULL ORDER BY a.role, a.username, o.id`)
 }
 
 // HasAdmin reports whether an admin can sign in.
