@@ -16,13 +16,13 @@ const (
 
 // wantsCalendar is called when a choice fails for reasons of timing. Forbidding such choices one by one can
 // take for ever, so once that has cost about what the calendar will, it ends the search, to start again with it.
-// If that has failed before, the two ways share the budget.
+// If that has failed before, the first way gets a part of the budget.
 func (c *chooser) wantsCalendar() bool {
 	cells := 0
 	for i := range c.possible {
 		cells += c.latest[i] - c.problem.Earliest[i]
 	}
-	patience := c.budget / 2
+	patience := c.budget / 8
 	if c.budget <= firstBudget {
 		patience = min(patience, int64(cells*cells/8))
 	}
@@ -32,7 +32,7 @@ func (c *chooser) wantsCalendar() bool {
 }
 
 // calendar adds to a frame's program a variable for each item and term, which says that the item is in
-// that term or an earlier one. The search branches only on how many items of each size a term has.
+// that term or an earlier one. The search branches first on how many items of each size a term has.
 type calendar struct {
 	*frame
 

@@ -55,8 +55,8 @@ type answer struct {
 	bound    int64
 }
 
-// ask answers one question in about budget steps.
-func (s *solver) ask(q question, budget int64) answer {
+// choose answers one question about the model in about budget steps.
+func (s *solver) choose(q question, budget int64) answer {
 	m := s.modelFor(q.floorTerms)
 	if m == nil {
 		return answer{}
@@ -155,6 +155,9 @@ func (c *chooser) guide() []float64 {
 		guide[column] = 1e-6 * (1 + float64(column*7919%1009)/1009)
 		if int(v) < len(c.items) {
 			dislike := float64(c.distasteFor(c.takings[c.takingOf[v]])) / maxDistaste
+			if c.sketched(v) {
+				dislike += 2 // more than that of any real course
+			}
 			guide[column] += float64(c.items[v].Load)*(1+0.01*dislike) + 1e-4*dislike
 		}
 	}
@@ -305,15 +308,22 @@ func (c *chooser) fractional() int32 {
 		if column >= len(c.variables) {
 			score *= 8
 		} else if v := c.variables[column]; int(v) >= len(c.model.program.low) {
-			// The placer is quicker at terms, so they wait until choices keep failing.
-			if v < c.firstCount || c.failures < 1 {
-				continue
-			}
-			score *= 4
+			score *= c.calendarWeight(v)
 		}
 		if score > bestScore {
 			best, bestScore = int32(column), score
 		}
 	}
 	return best
+}
+
+// calendarWeight holds back branching on terms, at which the placer is quicker, until choices keep failing.
+func (c *chooser) calendarWeight(v int32) float64 {
+	switch {
+	case v >= c.firstCount && c.failures >= 1:
+		return 4
+	case v < c.firstCount && c.failures >= 3:
+		return 0.004
+	}
+	return 0
 }

@@ -49,8 +49,9 @@ const anyTerm = -1
 const bytesPerItem = 2500
 
 // newModel returns nil where the meter stops it, or where it would be past the cap on memory. It then stops the meter.
-func newModel(kase *plan.Case, options *Options, t *taste, floorTerms int, meter *place.Meter) *model {
-	s, from := newScope(kase, t, newOfferings(kase), floorTerms, meter), options.From
+func newModel(owner *solver, floorTerms int) *model {
+	kase, options, meter := owner.kase, &owner.options, owner.meter
+	s, from := newScope(owner, floorTerms), options.From
 	request := &kase.Request
 	s.splittable = floorTerms == 0 && request.MaxCourses == 0 && request.MaxShared == nil && !slices.Contains(kase.Minimize, plan.Changes)
 	for _, placement := range slices.Concat(kase.Pins, from) {

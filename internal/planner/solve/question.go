@@ -13,6 +13,8 @@ type question struct {
 	// floorTerms is how many of the first terms must reach their minimum loads.
 	floorTerms int
 	objective  measure
+	// solid leaves out the courses that are only sketched.
+	solid bool
 }
 
 // frame is a model under one question's limits, with all that follows from them before any choice.
@@ -35,6 +37,11 @@ type frame struct {
 func newFrame(m *model, q question, meter *place.Meter) *frame {
 	f := &frame{model: m, latest: make([]int, len(m.items))}
 	f.program = program{low: slices.Clone(m.program.low), high: slices.Clone(m.program.high), rows: slices.Clip(m.program.rows)}
+	for i := range int32(len(m.items)) {
+		if q.solid && m.sketched(i) {
+			f.program.high[i] = 0
+		}
+	}
 	f.problem = m.problemWithin(q.limits, q.floorTerms)
 	if slices.ContainsFunc(f.problem.Limits, func(l place.Limit) bool { return l.MinLoad > l.MaxLoad }) {
 		return nil

@@ -22,6 +22,10 @@ type scope struct {
 	// splittable says that nothing counts courses, so two small ones can stand in for a large one.
 	splittable bool
 
+	// followed are the courses that may not be sketched.
+	followed map[catalog.ID]bool
+	deferred []deferred
+
 	courses []scoped // by id
 	kept    []catalog.ID
 	unread  int // kept[unread:] have requisites that are not yet followed
@@ -42,6 +46,7 @@ type scoped struct {
 	copies int16 // how many takings a plan could use; 0 while it is not kept
 	// singular marks a course that something names alone or binds, so that it is like no other.
 	singular        bool
+	sketched        bool
 	weighed, retake bool // retake and credits are known once it is weighed
 	credits         credit.Amount
 }
@@ -52,10 +57,10 @@ type class struct {
 	role   *role
 }
 
-func newScope(kase *plan.Case, t *taste, opens *offerings, floorTerms int, meter *place.Meter) *scope {
+func newScope(s *solver, floorTerms int) *scope {
 	return &scope{
-		kase: kase, taste: t, opens: opens, meter: meter, floorTerms: floorTerms,
-		courses: make([]scoped, len(kase.Catalog.Courses)), classes: make([]class, 1),
+		kase: s.kase, taste: s.taste, opens: newOfferings(s.kase), meter: s.meter, floorTerms: floorTerms, followed: s.followed,
+		courses: make([]scoped, len(s.kase.Catalog.Courses)), classes: make([]class, 1),
 		singles: map[singleKey]*role{}, shared: map[sharedKey]*role{}, covers: map[plainRound]place.Terms{},
 	}
 }
@@ -109,6 +114,7 @@ func (s *scope) complete() {
 			}
 		}
 		if s.pickFromPools(); s.unread == len(s.kept) {
+			s.sketch()
 			return
 		}
 	}
@@ -154,6 +160,7 @@ func (s *scope) pickFromPools() {
 	s.meter.Spend(int64(len(candidates)))
 	slices.SortFunc(kinds, func(a, b kind) int { return cmp.Compare(a.credits, b.credits) })
 	covered := map[kind]place.Terms{}
+	s.deferred = nil
 	for _, k := range kinds {
 		enough := s.enough(k)
 		if enough == 0 {
@@ -172,55 +179,71 @@ func (s *scope) pickFromPools() {
 			cover = s.keepPlain(k, *members[k], enough, cover)
 			covered[k] = cover
 		}
-		for _, id := range *members[k] {
-			course := s.kase.Catalog.Course(id)
-			replaced := course.Length == 1 && s.opens.runs(id).Within(&cover) && !s.taste.prefers(id)
-			if (s.courses[id].copies > 0 || !replaced) && s.meter.Spend(4) && s.plannable(id) {
-				s.keep(id, enough)
-			}
-		}
+		s.keepRest(k, *members[k], enough, &cover)
 	}
 }
 
-// keepPlain keeps, of the courses with no strings attached, those that suit the student best, until each term
-// has enough of them. It returns those terms: any other course of the kind could be replaced there.
-func (s *scope) keepPlain(k kind, members []catalog.ID, enough int, cover place.Terms) place.Terms {
-	type ranked struct {
-		id       catalog.ID
-		distaste int64
-	}
-	var plain []ranked
+// keepRest keeps, or leaves to be sketched, the courses of a kind that run in some term without enough plain ones.
+func (s *scope) keepRest(k kind, members []catalog.ID, enough int, cover *place.Terms) {
+	broad, later := s.onlyInBroadPools(k), deferred{kind: k, enough: enough}
 	for _, id := range members {
-		if s.plain(id) {
-			plain = append(plain, ranked{id: id})
+		switch {
+		case s.courses[id].copies == 0 && s.replaced(id, cover) || !s.meter.Spend(4) || !s.plannable(id):
+		case broad && s.canSketch(id):
+			later.courses = append(later.courses, id)
+		default:
+			s.keep(id, enough)
 		}
 	}
-	if len(plain) < enough {
-		return cover
+	if len(later.courses) > 0 {
+		s.deferred = append(s.deferred, later)
+	}
+}
+
+func (s *scope) replaced(id catalog.ID, cover *place.Terms) bool {
+	return s.kase.Catalog.Course(id).Length == 1 && s.opens.runs(id).Within(cover) && !s.taste.prefers(id)
+}
+
+// keepPlain keeps enough of the courses with no strings attached. It returns the terms in which any other course of the kind could be replaced.
+func (s *scope) keepPlain(k kind, members []catalog.ID, enough int, cover place.Terms) place.Terms {
+	var plain []catalog.ID
+	for _, id := range members {
+		if s.plain(id) {
+			plain = append(plain, id)
+		}
 	}
 	// A kind only ever loses plain members, so their number says whether an earlier round saw the same.
 	round := plainRound{k, len(plain), enough, cover}
-	if known, ok := s.covers[round]; ok {
-		return known
+	if _, ok := s.covers[round]; !ok {
+		s.covers[round] = s.keepBest(plain, enough, cover)
 	}
-	for i := range plain {
-		plain[i].distaste = s.taste.distaste(plain[i].id)
+	return s.covers[round]
+}
+
+// keepBest keeps the courses that suit the student best, until each term has enough of them. It adds those terms to cover.
+func (s *scope) keepBest(courses []catalog.ID, enough int, cover place.Terms) place.Terms {
+	if len(courses) < enough {
+		return cover
 	}
-	slices.SortFunc(plain, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.distaste, b.distaste), int(a.id-b.id)) })
+	ranked := make([]int64, len(courses))
+	for i, id := range courses {
+		ranked[i] = s.taste.distaste(id)<<32 | int64(id)
+	}
+	slices.Sort(ranked)
 	var counts [catalog.MaxTerms]int32
-	for _, course := range plain {
-		runs := s.opens.runs(course.id)
-		if runs.Within(&cover) || !s.plannable(course.id) {
+	for _, key := range ranked {
+		id := catalog.ID(uint32(key))
+		runs := s.opens.runs(id)
+		if runs.Within(&cover) || !s.plannable(id) {
 			continue
 		}
-		s.keep(course.id, 1)
+		s.keep(id, 1)
 		for term := runs.Next(0); term != place.Never; term = runs.Next(term + 1) {
 			if counts[term]++; int(counts[term]) >= enough {
 				cover.Add(term)
 			}
 		}
 	}
-	s.covers[round] = cover
 	return cover
 }
 
@@ -233,10 +256,15 @@ type plainRound struct {
 
 // plain reports whether taking a course can never stand in the way of anything.
 func (s *scope) plain(id catalog.ID) bool {
+	course := s.kase.Catalog.Course(id)
+	return course.Prerequisites == nil && course.Corequisites == nil && len(course.StrictCorequisites) == 0 && s.unbound(id)
+}
+
+// unbound is like plain, but leaves requisites aside.
+func (s *scope) unbound(id catalog.ID) bool {
 	cat := s.kase.Catalog
 	course := cat.Course(id)
-	return course.Prerequisites == nil && course.Corequisites == nil && len(course.StrictCorequisites)+len(course.NotAfter) == 0 &&
-		course.Length == 1 && !s.courses[id].singular && len(cat.Excludes(id)) == 0 && len(cat.Twins(id)) == 1
+	return len(course.NotAfter) == 0 && course.Length == 1 && !s.courses[id].singular && len(cat.Excludes(id)) == 0 && len(cat.Twins(id)) == 1
 }
 
 func (s *scope) rolesOf(k kind) func(yield func(*role) bool) {

@@ -26,6 +26,7 @@ type solver struct {
 	// choosy says that the student's wishes are worth a search of their own among the best plans.
 	choosy   bool
 	model    *model
+	followed map[catalog.ID]bool
 	searches map[searchKey]*place.Search // those left undecided
 
 	best *solution
@@ -38,7 +39,7 @@ func newSolver(ctx context.Context, kase *plan.Case, options Options) *solver {
 	s := &solver{
 		ctx: ctx, kase: kase, options: options, meter: place.NewMeter(ctx, cmp.Or(options.Work, math.MaxInt64/2)),
 		taste: newTaste(kase, options.Unlike), choosy: len(kase.Request.Prefer)+len(options.Unlike) > 0,
-		searches: map[searchKey]*place.Search{},
+		searches: map[searchKey]*place.Search{}, followed: map[catalog.ID]bool{},
 	}
 	for _, name := range kase.Minimize {
 		s.order = append(s.order, measureOf[name])
@@ -170,7 +171,7 @@ func (s *solver) modelFor(floorTerms int) *model {
 		if floorTerms > s.kase.Request.Terms {
 			floorTerms = max(2*floorTerms, 12)
 		}
-		s.model = newModel(s.kase, &s.options, s.taste, floorTerms, s.meter)
+		s.model = newModel(s, floorTerms)
 	}
 	return s.model
 }

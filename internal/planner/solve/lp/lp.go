@@ -1,4 +1,4 @@
-// Package lp is a small dual simplex for searches that add rows and change bounds as they go.
+// Package lp is a sparse dual simplex for searches that add rows and change bounds as they go.
 //
 // Every variable is boxed, so any basis is dual feasible once the nonbasic variables sit at the
 // right bounds, and each Solve carries on from the last. Rounding can cost time but never a wrong
@@ -19,8 +19,10 @@ type Row struct {
 	Tag int
 }
 
-// Program minimises a linear cost over boxed variables. Its tableau is dense, with a line for each
-// row and a column for each variable, which suits a few hundred of each.
+// Program minimises a linear cost over boxed variables.
+//
+// Its basis is square in the caller's variables, with a row for each nonbasic one, so rows that do not bind
+// come and go without changing it. Of the tableau, only the line of each pivot is ever worked out.
 type Program struct {
 	// Steps counts the work done, in units of a few dozen multiplications.
 	Steps int64
@@ -38,13 +40,18 @@ type Program struct {
 	nonbasic []int32   // by column
 	reduced  []float64 // by column
 	basic    []int32   // by line
-	lines    [][]float64
 	norms    []float64 // by line: 1 + the sum of its squares
-	unused   [][]float64
+	// moved says that the basic variables have yet to follow the others.
+	moved bool
 
-	filled  []int32
+	basis       factors
+	factored    int // the basis's size when it was last factored
+	elimination elimination
+
+	line    []float64 // by column: the one last worked out
+	filled  []int32   // its columns that are not zero
+	columns []triple
 	breaks  []breakpoint
-	scratch []float64
 }
 
 // New returns a program with no rows. It takes over the slices.
@@ -53,22 +60,19 @@ func New(cost, low, high []float64) *Program {
 	p := &Program{
 		size: n, cost: cost, low: low, high: high,
 		value: make([]float64, n), place: make([]int32, n),
-		nonbasic: make([]int32, n), reduced: make([]float64, n), scratch: make([]float64, n),
+		nonbasic: make([]int32, n), reduced: make([]float64, n), line: make([]float64, n), columns: make([]triple, n),
 	}
 	p.restart()
 	return p
 }
 
+func (p *Program) spend(multiplications int) { p.Steps += int64(multiplications/24) + 1 }
+
 // restart returns to the basis of rows alone, which clears whatever rounding has built up.
 func (p *Program) restart() {
-	var rows []int32
-	for _, v := range slices.Concat(p.basic, p.nonbasic) {
-		if int(v) >= p.size {
-			rows = append(rows, v)
-		}
-	}
-	p.unused = append(p.unused, p.lines...)
-	p.basic, p.lines, p.norms = p.basic[:0], p.lines[:0], p.norms[:0]
+	rows := slices.DeleteFunc(slices.Concat(p.basic, p.nonbasic), func(v int32) bool { return int(v) < p.size })
+	p.basic, p.norms, p.factored = p.basic[:0], p.norms[:0], 0
+	p.basis.reset()
 	for v := range int32(p.size) {
 		p.nonbasic[v], p.place[v], p.reduced[v] = v, v, p.cost[v]
 		p.value[v] = p.restingValue(v)
@@ -85,36 +89,28 @@ func (p *Program) restingValue(v int32) float64 {
 	return p.low[v]
 }
 
+// rowOf is the row that a variable is the sum of, and what its coefficients are to be multiplied by.
+func (p *Program) rowOf(v int32) (*Row, float64) {
+	return &p.rows[int(v)-p.size], p.scale[int(v)-p.size]
+}
+
 // Value is a variable's value in the last solution.
 func (p *Program) Value(v int32) float64 { return p.value[v] }
 
 // Rows counts the rows.
-func (p *Program) Rows() int { return len(p.lines) }
+func (p *Program) Rows() int { return len(p.basic) }
 
-// Bytes is about the memory that the tableau holds.
-func (p *Program) Bytes() int64 { return int64(len(p.lines)+len(p.unused)) * int64(p.size) * 8 }
+// Bytes is about the memory that the basis holds.
+func (p *Program) Bytes() int64 { return int64(p.basis.size()) * 24 }
 
 // SetBounds gives a variable another box.
 func (p *Program) SetBounds(v int32, low, high float64) {
 	if p.low[v] == low && p.high[v] == high {
 		return
 	}
-	p.low[v], p.high[v] = low, high
-	if column := p.place[v]; column >= 0 {
-		p.move(column, p.restingValue(v)-p.value[v])
+	if p.low[v], p.high[v] = low, high; p.place[v] >= 0 && p.value[v] != p.restingValue(v) {
+		p.value[v], p.moved = p.restingValue(v), true
 	}
-}
-
-// move shifts a nonbasic variable, and the basic ones with it.
-func (p *Program) move(column int32, by float64) {
-	if by == 0 {
-		return
-	}
-	p.value[p.nonbasic[column]] += by
-	for i, line := range p.lines {
-		p.value[p.basic[i]] += line[column] * by
-	}
-	p.Steps += int64(len(p.lines) >> 3)
 }
 
 // Add adds a row, and keeps its slices.
@@ -135,33 +131,30 @@ func (p *Program) Add(row Row) {
 }
 
 func (p *Program) addLine(v int32) {
-	var line []float64
-	if last := len(p.unused) - 1; last >= 0 {
-		line, p.unused = p.unused[last], p.unused[:last]
-		clear(line)
-	} else {
-		line = make([]float64, p.size)
-	}
-	row, sum := &p.rows[int(v)-p.size], 0.0
+	row, scale := p.rowOf(v)
+	p.value[v] = 0
 	for i, term := range row.Vars {
-		coef := row.Coefs[i] * p.scale[int(v)-p.size]
-		sum += coef * p.value[term]
-		if at := p.place[term]; at >= 0 {
-			line[at] += coef
-		} else {
-			for column, entry := range p.lines[^at][:len(line)] {
-				line[column] += coef * entry
-			}
-			p.Steps += int64(p.size >> 5)
+		p.value[v] += row.Coefs[i] * scale * p.value[term]
+	}
+	p.place[v] = ^int32(len(p.basic))
+	p.basic, p.norms = append(p.basic, v), append(p.norms, 1+p.findLine(v))
+}
+
+// findLine writes a basic variable in terms of the nonbasic ones, and returns the sum of the squares.
+func (p *Program) findLine(v int32) (squares float64) {
+	if clear(p.line); int(v) < p.size {
+		p.line[v] = 1
+	} else {
+		p.addRowTo(p.line, v, 1)
+	}
+	p.spend(p.basis.divideRow(p.line) + p.size)
+	p.filled = p.filled[:0]
+	for column, entry := range p.line {
+		if entry != 0 && math.Abs(entry) >= negligible {
+			p.filled, squares = append(p.filled, int32(column)), squares+entry*entry
 		}
 	}
-	norm := 1.0
-	for _, entry := range line {
-		norm += entry * entry
-	}
-	p.value[v], p.place[v] = sum, ^int32(len(p.lines))
-	p.basic, p.lines, p.norms = append(p.basic, v), append(p.lines, line), append(p.norms, norm)
-	p.Steps += int64(p.size>>4) + 1
+	return squares
 }
 
 // DropSlack removes the rows that the last solution meets without resting on them, and reports their tags.
@@ -170,11 +163,11 @@ func (p *Program) DropSlack(dropped func(tag int)) {
 	for i, v := range p.basic {
 		if int(v) >= p.size && p.value[v] >= p.low[v]-feasibilityTolerance {
 			dropped(p.rows[int(v)-p.size].Tag)
-			p.spare, p.unused = append(p.spare, v), append(p.unused, p.lines[i])
+			p.spare = append(p.spare, v)
 			continue
 		}
-		p.basic[kept], p.lines[kept], p.norms[kept], p.place[v] = v, p.lines[i], p.norms[i], ^int32(kept)
+		p.basic[kept], p.norms[kept], p.place[v] = v, p.norms[i], ^int32(kept)
 		kept++
 	}
-	p.basic, p.lines, p.norms = p.basic[:kept], p.lines[:kept], p.norms[:kept]
+	p.basic, p.norms = p.basic[:kept], p.norms[:kept]
 }

@@ -26,13 +26,21 @@ type breakpoint struct {
 
 // Solve pivots until the program is solved, or for about this many steps.
 func (p *Program) Solve(steps int64) Outcome {
+	if p.moved {
+		p.follow(0)
+	}
 	for stop := p.Steps + steps; p.Steps < stop; {
 		line, shortfall := p.worstLine()
 		if line < 0 {
 			return Optimal
 		}
-		if column := p.enteringColumn(line, shortfall); column >= 0 {
-			p.pivot(line, column, shortfall > 0)
+		if p.basis.size() > 3*p.factored+8*p.size && !p.refactor() {
+			p.restart()
+			break
+		}
+		squares := p.findLine(p.basic[line])
+		if column := p.enteringColumn(shortfall); column >= 0 {
+			p.pivot(line, column, shortfall > 0, squares)
 		} else if p.certifies(line, shortfall > 0) {
 			return Infeasible
 		} else {
@@ -63,20 +71,17 @@ func (p *Program) worstLine() (line int, shortfall float64) {
 
 // enteringColumn is the long-step ratio test: it flips the variables that are cheapest to move to their
 // other bound, until one can close the gap. It returns -1 where all together cannot.
-func (p *Program) enteringColumn(line int, shortfall float64) int32 {
-	p.filled, p.breaks = p.filled[:0], p.breaks[:0]
-	for column, entry := range p.lines[line] {
-		if entry == 0 {
-			continue
-		}
-		p.filled = append(p.filled, int32(column))
+func (p *Program) enteringColumn(shortfall float64) int32 {
+	p.breaks = p.breaks[:0]
+	for _, column := range p.filled {
+		entry := p.line[column]
 		v, slope := p.nonbasic[column], math.Abs(entry)
 		atLow := p.value[v] < p.low[v]+0.5*min(p.high[v]-p.low[v], 1)
 		if slope > pivotTolerance && p.low[v] < p.high[v] && atLow == (entry*shortfall > 0) {
-			p.breaks = append(p.breaks, breakpoint{int32(column), math.Abs(p.reduced[column]) / slope, slope})
+			p.breaks = append(p.breaks, breakpoint{column, math.Abs(p.reduced[column]) / slope, slope})
 		}
 	}
-	p.Steps += int64(p.size>>5 + len(p.filled)>>2)
+	p.Steps += int64(len(p.filled) >> 2)
 	gap := math.Abs(shortfall)
 	for passed := range p.breaks {
 		rest, best := p.breaks[passed:], 0
@@ -94,68 +99,65 @@ func (p *Program) enteringColumn(line int, shortfall float64) int32 {
 		}
 		for _, flipped := range p.breaks[:passed] {
 			v := p.nonbasic[flipped.column]
-			p.move(flipped.column, p.low[v]+p.high[v]-2*p.value[v])
+			p.value[v] = p.low[v] + p.high[v] - p.value[v]
 		}
 		return rest[0].column
 	}
 	return -1
 }
 
-func (p *Program) pivot(at int, column int32, toLow bool) {
-	line, leaving, entering := p.lines[at], p.basic[at], p.nonbasic[column]
-	target := p.high[leaving]
-	if toLow {
-		target = p.low[leaving]
+// pivot exchanges the variable of the line that was last worked out with that of a column.
+func (p *Program) pivot(at int, column int32, toLow bool, squares float64) {
+	leaving, entering := p.basic[at], p.nonbasic[column]
+	if p.value[leaving] = p.high[leaving]; toLow {
+		p.value[leaving] = p.low[leaving]
 	}
-	inverse := 1 / line[column]
-	by := (target - p.value[leaving]) * inverse
-	p.value[leaving] = target
-	p.value[entering] += by
-
-	entries, norm := p.scratch[:len(p.filled)], 1.0
-	for i, c := range p.filled {
-		line[c] *= -inverse
-		if c == column {
-			line[c] = inverse
-		}
-		entries[i] = line[c]
-		norm += line[c] * line[c]
-	}
-	p.norms[at] = norm
-	for i, other := range p.lines {
-		if factor := other[column]; factor != 0 && i != at {
-			p.value[p.basic[i]] += factor * by
-			p.norms[i] += substitute(other, column, p.filled, entries)
-			p.Steps += int64(len(entries)>>4) + 1
+	price := p.reduced[column] / p.line[column]
+	for _, other := range p.filled {
+		if other != column {
+			p.basis.put(other, p.line[other])
+			p.reduced[other] -= price * p.line[other]
+			p.columns[other].overlap = p.line[other]
 		}
 	}
-	substitute(p.reduced, column, p.filled, entries)
+	p.basis.finish(column, p.line[column])
+	p.reduced[column], p.columns[column].column = price, 1
 	p.basic[at], p.nonbasic[column] = entering, leaving
 	p.place[entering], p.place[leaving] = ^int32(at), column
-	p.Steps += int64(len(p.lines) >> 3)
+	p.follow(squares)
+	p.norms[at] = 1 + (1+squares-p.line[column]*p.line[column])/(p.line[column]*p.line[column])
 }
 
-// substitute replaces a line's variable in one column by a sparse line, and returns the change in its sum of squares.
-func substitute(line []float64, column int32, columns []int32, entries []float64) (change float64) {
-	factor := line[column]
-	line[column], change = 0, -factor*factor
-	for i, c := range columns[:len(entries)] {
-		before := line[c]
-		after := before + factor*entries[i]
-		if math.Abs(after) < negligible {
-			after = 0
-		}
-		line[c] = after
-		change += after*after - before*before
+// follow works out the basic variables from the others. After a pivot on a line with this sum of squares, it also
+// brings the norms up to date, from each line's entry in the pivot's column and its overlap with the pivot's line.
+func (p *Program) follow(squares float64) {
+	for column, v := range p.nonbasic {
+		p.columns[column].value = p.value[v]
 	}
-	return change
+	p.basis.divideColumns(p.columns)
+	work := p.basis.size() + p.size + 4*len(p.basic)
+	for i, v := range p.basic {
+		var t triple
+		if int(v) < p.size {
+			t = p.columns[v]
+		} else {
+			row, scale := p.rowOf(v)
+			t, work = dot(p.columns, row.Vars, row.Coefs), work+len(row.Vars)
+			t = triple{t.value * scale, t.column * scale, t.overlap * scale}
+		}
+		if p.value[v] = t.value; t.column != 0 {
+			p.norms[i] = max(p.norms[i]+t.column*(t.column*(1-squares)-2*t.overlap), 1+t.column*t.column)
+		}
+	}
+	clear(p.columns)
+	p.moved = false
+	p.spend(work)
 }
 
 // certifies adds up the rows with the multipliers that a line suggests, and reports whether the sum
 // cannot be met inside the boxes. Any multipliers that are not negative make that a proof.
 func (p *Program) certifies(line int, tooLow bool) bool {
-	sum, low, magnitude := p.scratch, 0.0, 0.0
-	clear(sum)
+	sum, low, magnitude := make([]float64, p.size), 0.0, 0.0
 	add := func(v int32, multiplier float64) {
 		if int(v) < p.size || multiplier <= 0 {
 			return
@@ -169,8 +171,8 @@ func (p *Program) certifies(line int, tooLow bool) bool {
 		sign = -1
 	}
 	add(p.basic[line], 1)
-	for column, entry := range p.lines[line] {
-		add(p.nonbasic[column], sign*entry)
+	for _, column := range p.filled {
+		add(p.nonbasic[column], sign*p.line[column])
 	}
 	most := 0.0
 	for v, coef := range sum {
@@ -196,8 +198,8 @@ func (p *Program) Bound(cost, reduced []float64) (bound float64) {
 }
 
 func (p *Program) addRowTo(sum []float64, v int32, multiplier float64) {
-	row := &p.rows[int(v)-p.size]
-	multiplier *= p.scale[int(v)-p.size]
+	row, scale := p.rowOf(v)
+	multiplier *= scale
 	for i, term := range row.Vars {
 		sum[term] += multiplier * row.Coefs[i]
 	}
