@@ -84,7 +84,7 @@ func (d *Diagram) route(e *Edge, lane []float64, columns []span) {
 		e.Curve = []Point{from, {bow, from.Y}, {bow, to.Y}, to}
 		return
 	}
-	e.Curve = append(make([]Point, 0, 6*len(lane)), Point{a.X + a.Width, lane[0]})
+	e.Curve = []Point{{a.X + a.Width, lane[0]}}
 	bendTo := func(to Point) {
 		if from := e.Curve[len(e.Curve)-1]; from != to {
 			middle := (from.X + to.X) / 2
@@ -92,8 +92,10 @@ func (d *Diagram) route(e *Edge, lane []float64, columns []span) {
 		}
 	}
 	for at := 1; at < len(lane); at++ {
-		bendTo(Point{columns[a.column+at-1].right, lane[at-1]})
-		bendTo(Point{columns[a.column+at].left, lane[at]})
+		if lane[at] != lane[at-1] {
+			bendTo(Point{columns[a.column+at-1].right, lane[at-1]})
+			bendTo(Point{columns[a.column+at].left, lane[at]})
+		}
 	}
 	bendTo(Point{b.X, lane[len(lane)-1]})
 	if first != e.From {
