@@ -7,8 +7,8 @@ import (
 
 // align gives each slot its height, near those that it joins, and returns the lowest edge of any.
 func (g *grid) align(top float64) (bottom float64) {
-	offsets, tallest := make([]float64, len(g.slots)), 0.0 // when each column is packed
-	for _, column := range g.columns {
+	offsets, heights := make([]float64, len(g.slots)), make([]float64, len(g.columns)) // when each column is packed
+	for c, column := range g.columns {
 		y := 0.0
 		for at, s := range column {
 			switch {
@@ -19,29 +19,13 @@ func (g *grid) align(top float64) (bottom float64) {
 				y += laneGap
 			}
 			offsets[s] = y + g.slots[s].height/2
+			g.slots[s].y = offsets[s]
 			y += g.slots[s].height
 		}
-		for _, s := range column {
-			g.slots[s].y = offsets[s] - y/2
-		}
-		tallest = max(tallest, y)
+		heights[c] = y
 	}
-	const rounds, slack = 10, 1.2
-	var blocks []block
-	for round := range rounds {
-		for _, column := range g.away(round % 2) {
-			blocks = g.settle(column, offsets, slack*tallest, blocks[:0])
-		}
-	}
-	for side := range 2 {
-		for _, column := range g.away(side) {
-			for at := range column {
-				g.straighten(column, at, side, offsets)
-			}
-			for at := range slices.Backward(column) {
-				g.straighten(column, at, side, offsets)
-			}
-		}
+	if len(g.ways) > 0 {
+		g.drawTogether(offsets, heights)
 	}
 	highest := math.Inf(1)
 	for _, column := range g.columns {
@@ -55,6 +39,33 @@ func (g *grid) align(top float64) (bottom float64) {
 		bottom = max(bottom, s.y+s.height/2)
 	}
 	return bottom
+}
+
+// drawTogether centres the columns, moves each slot toward those that it joins, and straightens their edges.
+func (g *grid) drawTogether(offsets, heights []float64) {
+	const rounds, slack = 10, 1.2
+	for c, column := range g.columns {
+		for _, s := range column {
+			g.slots[s].y -= heights[c] / 2
+		}
+	}
+	var blocks []block
+	band := slack * slices.Max(heights)
+	for round := range rounds {
+		for _, column := range g.away(round % 2) {
+			blocks = g.settle(column, offsets, band, blocks[:0])
+		}
+	}
+	for side := range 2 {
+		for _, column := range g.away(side) {
+			for at := range column {
+				g.straighten(column, at, side, offsets)
+			}
+			for at := range slices.Backward(column) {
+				g.straighten(column, at, side, offsets)
+			}
+		}
+	}
 }
 
 // block is a run of slots that touch, and the weighted sum of the shifts that they would like.

@@ -127,6 +127,12 @@ func TestALoopLeadsBackByItsCorequisite(t *testing.T) {
 	}
 }
 
+func TestCoursesWithNoEdgeStandInRows(t *testing.T) {
+	d := overview(t, "code\nA1\nA2\nA3\nA4\nA5")
+	assert.Equal(t, d.Nodes[0].Y, d.Nodes[3].Y)
+	assert.Equal(t, d.Nodes[0].X, d.Nodes[4].X)
+}
+
 func TestFit(t *testing.T) {
 	for text, want := range map[string]string{"exactly 10": "exactly 10", "a little more": "a little…", "ALL CAPITALS": "ALL CAP…", "数据结构与算法": "数据结构…"} {
 		assert.Equal(t, want, draw.Fit(text, 10))

@@ -14,6 +14,7 @@ const (
 	mostWork      = 20_000_000
 	workPerVisit  = 15 // of a slot, in a walk, a sweep or a count
 	sweeps        = 4
+	leastSize     = 25 // slots: a smaller part gets as many tries, which cost it little
 	slotsPerStart = 5
 	throwsPerSlot = 2 // in a row and in vain
 )
@@ -47,8 +48,8 @@ func (g *grid) untangle() {
 			copy(o.state, best)
 		}
 	}
-	budget := g.budget()
-	for start := 0; fewest > 0 && o.work < budget/3 && start*slotsPerStart < len(g.slots); start++ {
+	budget, size := g.budget(), max(len(g.slots), leastSize)
+	for start := 0; fewest > 0 && o.work < budget/3 && start*slotsPerStart < size; start++ {
 		o.walk()
 		for sweep := range sweeps {
 			o.sweep((start + sweep) % 2)
@@ -66,7 +67,7 @@ func (g *grid) untangle() {
 		}
 	}
 	keepBest()
-	for inVain := 0; fewest > 0 && o.work < budget && inVain < len(g.slots)*throwsPerSlot; inVain++ {
+	for inVain := 0; fewest > 0 && o.work < budget && inVain < size*throwsPerSlot; inVain++ {
 		if o.throw(o.random.IntN(len(g.slots))); o.crossings < fewest {
 			inVain = 0
 		}
