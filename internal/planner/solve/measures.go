@@ -117,6 +117,15 @@ func (m *model) distasteFor(t taking) int64 {
 	return m.taste.distaste(t.option.Course) + repeatCost*int64(min(t.nth, 3))
 }
 
+func (s *solution) distaste() (total int64) {
+	for _, t := range s.model.takings {
+		if s.values[t.first] == 1 {
+			total += s.model.distasteFor(t)
+		}
+	}
+	return total
+}
+
 // score measures a solution from its placements, so that it owes nothing to the variables that bound the measures.
 func (s *solver) score(found *solution) {
 	var loads [catalog.MaxTerms]int64
@@ -135,9 +144,7 @@ func (s *solver) score(found *solution) {
 		if t.option.Assumption && t.option.Course != previous {
 			sc[assumptions]++
 		}
-		if previous = t.option.Course; s.choosy {
-			sc[distaste] += m.distasteFor(t)
-		}
+		previous = t.option.Course
 	}
 	if slices.Contains(s.order, changes) {
 		sc[changes] = countChanges(s.options.From, found.placements())

@@ -29,7 +29,7 @@ func (s *solver) narrow(position int, budget int64) {
 			return
 		}
 		limits[m] = step * min(max(guess/step, first), last)
-		a := s.consider(limits, noMeasure, budget)
+		a := s.consider(question{limits: limits, objective: noMeasure}, budget)
 		if a.best != nil {
 			ceiling = a.best.scores[m]
 			guess = max(ceiling-down*step, (from+ceiling)/2-step)

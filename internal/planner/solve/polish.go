@@ -7,24 +7,64 @@ import (
 	"termwise/internal/planner/solve/place"
 )
 
-// The polish needs no proof, so it has a budget of its own: a few milliseconds for each part.
+// The polish needs no proof, so it has budgets of its own: a few milliseconds for each part.
 const (
-	choosingSteps  = 400_000
+	choosingSteps  = 20_000
+	wishingSteps   = 400_000 // for choosing, where the student has wishes
+	delayingSteps  = 100_000
 	arrangingSteps = 60_000
 )
 
 // polish picks, among the plans that are as good as the best, one that an adviser would sign.
 func (s *solver) polish() {
 	limits := s.limits(len(s.order))
-	if s.choosy && s.meter.Running() {
-		limits[distaste] = s.best.scores[distaste] - 1
-		s.consider(limits, distaste, choosingSteps)
+	limits[terms] = s.best.scores[terms]
+	s.chooseByTaste(limits)
+	s.tidy(limits[peak])
+	s.delayFinale(limits)
+}
+
+func (s *solver) chooseByTaste(limits scores) {
+	m, budget := s.best.model, int64(choosingSteps)
+	if s.choosy {
+		budget = wishingSteps
 	}
+	if s.meter.Running() && !slices.Equal(s.required(m)[:len(m.items)], s.best.values[:len(m.items)]) {
+		limits[distaste] = s.best.distaste() - 1
+		s.consider(question{limits: limits, objective: distaste}, budget)
+	}
+}
+
+func (s *solver) tidy(peakLimit int64) {
 	meter := place.NewMeter(s.ctx, arrangingSteps)
 	s.dropIdle(meter)
-	s.arrange(limits[peak], meter)
+	s.arrange(peakLimit, meter)
 	s.score(s.best)
 	s.meter.Used += meter.Used
+}
+
+// delayFinale looks for other electives where these leave no room for a thesis in the second half, or at least after the first term.
+func (s *solver) delayFinale(limits scores) {
+	for _, from := range []int{int(s.best.scores[terms] / 2), 1} {
+		if s.best.firstFinale() >= from || s.best.scores[terms] < 3 || len(s.options.From) > 0 || !s.meter.Running() {
+			return
+		}
+		if s.consider(question{limits: limits, objective: noMeasure, finaleFrom: from}, delayingSteps).best != nil {
+			s.tidy(limits[peak])
+			return
+		}
+	}
+}
+
+// firstFinale is the first term with a thesis or the like.
+func (s *solution) firstFinale() int {
+	first := place.Never
+	for item, term := range s.terms {
+		if term != place.NoItem && s.model.items[item].Rank == lastRank {
+			first = min(first, term)
+		}
+	}
+	return first
 }
 
 // dropIdle removes the courses that nothing needs. They can be there when credits are not minimised, or have none.

@@ -13,6 +13,8 @@ type question struct {
 	// floorTerms is how many of the first terms must reach their minimum loads.
 	floorTerms int
 	objective  measure
+	// finaleFrom is the first term for a thesis or the like.
+	finaleFrom int
 	// solid leaves out the courses that are only sketched.
 	solid bool
 }
@@ -37,12 +39,16 @@ type frame struct {
 func newFrame(m *model, q question, meter *place.Meter) *frame {
 	f := &frame{model: m, latest: make([]int, len(m.items))}
 	f.program = program{low: slices.Clone(m.program.low), high: slices.Clone(m.program.high), rows: slices.Clip(m.program.rows)}
+	f.problem = m.problemWithin(q.limits, q.floorTerms)
+	f.problem.Earliest = make([]int, len(m.items))
 	for i := range int32(len(m.items)) {
 		if q.solid && m.sketched(i) {
 			f.program.high[i] = 0
 		}
+		if m.items[i].Rank == lastRank {
+			f.problem.Earliest[i] = q.finaleFrom
+		}
 	}
-	f.problem = m.problemWithin(q.limits, q.floorTerms)
 	if slices.ContainsFunc(f.problem.Limits, func(l place.Limit) bool { return l.MinLoad > l.MaxLoad }) {
 		return nil
 	}

@@ -96,6 +96,21 @@ func TestTheMajorStartsAtOnceAndTheThesisWaits(t *testing.T) {
 	assert.Regexp(t, `^CS150 \| CS250 \| GEN00[13] \| GEN00[13] \| CS110$`, written(cat, result))
 }
 
+func TestAnotherElectiveIsPickedSoThatTheThesisCanWait(t *testing.T) {
+	cat := sheettest.Catalog(t, `
+		code,  title,         prerequisites
+		CS101, Programming,
+		CS102, Data,          CS101
+		CS103, Systems,       CS101
+		CS201, Algorithms,    CS102
+		CS210, Networks,      CS102
+		CS390, Logic,
+		CS499, Senior Thesis,
+	`)
+	request := `{"goal": "CS103 and CS201 and CS499 and (CS210 or CS390)", "max_credits": 6}`
+	assert.Equal(t, "CS101 CS390 | CS102 CS103 | CS201 CS499", written(cat, solve.Solve(t.Context(), caseOf(t, cat, request), solve.Options{})))
+}
+
 func TestALectureAndItsLabCannotFillGapsApart(t *testing.T) {
 	rows := []string{"code,credits,strict_corequisites"}
 	for i := range 12 {

@@ -127,7 +127,7 @@ func (s *solver) findFirst(budget int64) bool {
 	if len(s.order) > 0 && s.order[0].additive() && !s.options.AnyPlan {
 		objective = s.order[0]
 	}
-	a := s.consider(s.limits(0), objective, budget)
+	a := s.consider(question{limits: s.limits(0), objective: objective}, budget)
 	s.noteBound(objective, a)
 	return a.best != nil || !a.complete
 }
@@ -146,21 +146,22 @@ func (s *solver) minimize(position int, budget int64) {
 	m, limits := s.order[position], s.limits(position)
 	if s.bounds[m] < s.best.scores[m] && s.meter.Running() {
 		limits[m] = s.best.scores[m] - 1
-		s.noteBound(m, s.consider(limits, m, budget))
+		s.noteBound(m, s.consider(question{limits: limits, objective: m}, budget))
 	}
 }
 
 // consider asks for a plan within the limits, and keeps it as the best.
-func (s *solver) consider(limits scores, objective measure, budget int64) answer {
+func (s *solver) consider(q question, budget int64) answer {
 	request := &s.kase.Request
-	if limits[terms] < int64(request.Terms) || slices.Min(limits[:]) < 0 {
+	if q.limits[terms] < int64(request.Terms) || slices.Min(q.limits[:]) < 0 {
 		return answer{complete: true}
 	}
 	ask := s.ask
 	if s.hasMinimum() && request.Terms == 0 {
 		ask = s.askEachLength
 	}
-	a := ask(question{limits: limits, floorTerms: s.floorTerms(), objective: objective}, budget)
+	q.floorTerms = s.floorTerms()
+	a := ask(q, budget)
 	s.best = cmp.Or(a.best, s.best)
 	return a
 }
@@ -177,10 +178,10 @@ func (s *solver) modelFor(floorTerms int) *model {
 }
 
 type searchKey struct {
-	model       *model
-	terms, peak int64
-	floorTerms  int
-	chosen      string
+	model                  *model
+	terms, peak            int64
+	floorTerms, finaleFrom int
+	chosen                 string
 }
 
 // maxKeptSearches bounds the memory of the searches that wait for a larger budget.
@@ -192,7 +193,7 @@ func (s *solver) search(m *model, problem *place.Problem, q question, budget int
 	for i, presence := range problem.Presence {
 		chosen[i] = byte(presence)
 	}
-	key := searchKey{m, q.limits[terms], q.limits[peak], q.floorTerms, string(chosen)}
+	key := searchKey{m, q.limits[terms], q.limits[peak], q.floorTerms, q.finaleFrom, string(chosen)}
 	search := s.searches[key]
 	if delete(s.searches, key); search == nil {
 		search = place.NewSearch(problem, s.options.Memory/2, s.options.OneThread)

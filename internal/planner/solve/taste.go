@@ -122,7 +122,7 @@ var markedWords = map[string]marks{
 	"thesis": saysLast, "dissertation": saysLast, "capstone": saysLast, "senior": saysLast,
 	"independent": saysArranged, "individual": saysArranged, "directed": saysArranged, "tutorial": saysArranged,
 	"internship": saysArranged, "practicum": saysArranged, "placement": saysArranged, "special": saysArranged,
-	"honors": saysArranged, "honours": saysArranged, "exchange": saysArranged,
+	"higher": saysArranged, "honors": saysArranged, "honours": saysArranged, "exchange": saysArranged,
 }
 
 func titleSays(course *catalog.Course) (says marks) {

@@ -109,7 +109,9 @@ func (c *chooser) topUp(values []int64) bool {
 
 func (c *chooser) solutionOf(values []int64, itemTerms []int) *solution {
 	found := &solution{model: c.model, values: values[:len(c.model.program.low)], terms: itemTerms}
-	c.solver.score(found)
+	if c.solver.score(found); c.question.objective == distaste {
+		found.scores[distaste] = found.distaste()
+	}
 	return found
 }
 
