@@ -39,6 +39,8 @@ type Catalog struct {
 	names    []name        // the same, in order of key
 	twins    [][]ID
 	excludes [][]ID
+	// alwaysOffered is set, in order, only in a variant.
+	alwaysOffered []ID
 }
 
 type name struct {

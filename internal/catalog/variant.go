@@ -6,12 +6,7 @@ import "slices"
 // for asking what stands in a plan's way.
 func (c *Catalog) Variant(alwaysOffered []ID, compatible [][2]ID) *Catalog {
 	variant := *c
-	if len(alwaysOffered) > 0 {
-		variant.Courses = slices.Clone(c.Courses)
-		for _, id := range alwaysOffered {
-			variant.Courses[id].Offered = EveryTerm()
-		}
-	}
+	variant.alwaysOffered = slices.Sorted(slices.Values(alwaysOffered))
 	if len(compatible) > 0 {
 		variant.excludes = slices.Clone(c.excludes)
 		for _, pair := range compatible {
@@ -32,3 +27,13 @@ func EveryTerm() Offering {
 	}
 	return offering
 }
+
+// Offered is when a course runs. In a variant that may differ from what the course says.
+func (c *Catalog) Offered(id ID) Offering {
+	if _, always := slices.BinarySearch(c.alwaysOffered, id); always {
+		return everyTerm
+	}
+	return c.Courses[id].Offered
+}
+
+var everyTerm = EveryTerm()

@@ -21,7 +21,11 @@ const (
 	// probeWork bounds each of the searches that an explanation makes.
 	probeWork = 3_000_000
 	// setUpWork is what a search is taken to cost before its first step.
-	setUpWork = 100_000
+	setUpWork = 20_000
+	// asideWork bounds all the searches for something that is said beside a plan, which should not keep the plan waiting.
+	asideWork = 12_000_000
+	// glanceWork bounds one such search by itself.
+	glanceWork = asideWork / 20
 )
 
 // causeKind orders causes as they are told.
@@ -65,8 +69,10 @@ type inquiry struct {
 	atMost map[plan.Measure]int64
 	causes []*cause
 	gone   map[*cause]bool
-	// work is the steps that its searches may still take.
-	work int64
+	// work is the steps that its searches may still take. No one of them gets more than a twentieth of what they began with.
+	work, workEach int64
+	// telling is how many more causes may prove necessary before the rest would not be told anyway.
+	telling int
 }
 
 // conflictOf explains a case that has no plan. It outlives a deadline, which was for the search, but not a cancel.
@@ -94,7 +100,7 @@ func blame(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int64) []*
 
 func blameWithin(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int64, work int64) []*cause {
 	wishes, limits := wishesOf(c), limitsOf(c)
-	q := &inquiry{kase: c, atMost: atMost, work: work, causes: slices.Concat(wishes, limits), gone: map[*cause]bool{}}
+	q := &inquiry{kase: c, atMost: atMost, work: work, telling: math.MaxInt, workEach: min(work/20, probeWork), causes: slices.Concat(wishes, limits), gone: map[*cause]bool{}}
 	if at := slices.IndexFunc(wishes, q.plainlyImpossible); at >= 0 {
 		q.drop(ctx, slices.Delete(slices.Clone(wishes), at, at+1))
 	}
@@ -102,6 +108,9 @@ func blameWithin(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int6
 	q.sift(ctx, wishes)
 	facts := factsBehind(c, q.standing(wishes))
 	q.causes = append(q.causes, facts...)
+	if atMost != nil && len(q.standing(limits)) > 0 {
+		q.telling = mostFacts + 1 // where a load is among them, many facts make no chain, and are only summed up
+	}
 	// The facts furthest from the wishes go first, which leaves the most direct reason.
 	farthestFirst := slices.Clone(facts)
 	slices.Reverse(farthestFirst)
@@ -112,7 +121,7 @@ func blameWithin(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int6
 	return q.standing(slices.Concat(wishes, facts, limits))
 }
 
-func (q *inquiry) cutShort(ctx context.Context) bool { return q.work <= 0 || ctx.Err() != nil }
+func (q *inquiry) cutShort(ctx context.Context) bool { return q.work <= 0 || q.telling == 0 || ctx.Err() != nil }
 
 func (q *inquiry) standing(causes []*cause) []*cause {
 	return slices.DeleteFunc(slices.Clone(causes), func(c *cause) bool { return q.gone[c] })
@@ -120,10 +129,15 @@ func (q *inquiry) standing(causes []*cause) []*cause {
 
 // sift drops what it can, trying whole runs first.
 func (q *inquiry) sift(ctx context.Context, causes []*cause) {
-	if causes = q.standing(causes); len(causes) > 0 && !q.cutShort(ctx) && !q.drop(ctx, causes) && len(causes) > 1 {
-		q.sift(ctx, causes[:len(causes)/2])
-		q.sift(ctx, causes[len(causes)/2:])
+	if causes = q.standing(causes); len(causes) == 0 || q.cutShort(ctx) || q.drop(ctx, causes) {
+		return
 	}
+	if len(causes) == 1 {
+		q.telling--
+		return
+	}
+	q.sift(ctx, causes[:len(causes)/2])
+	q.sift(ctx, causes[len(causes)/2:])
 }
 
 // drop does without some causes if there is provably still no plan.
@@ -132,7 +146,7 @@ func (q *inquiry) drop(ctx context.Context, causes []*cause) bool {
 		q.gone[c] = true
 	}
 	if relaxed, err := q.relaxed(); err == nil {
-		result := probe(ctx, relaxed, q.atMost)
+		result := probeWithin(ctx, relaxed, q.atMost, q.workEach)
 		if q.work -= setUpWork + result.Work; result.Status == plan.Infeasible {
 			return true
 		}
@@ -145,7 +159,11 @@ func (q *inquiry) drop(ctx context.Context, causes []*cause) bool {
 
 // probe looks briefly for any plan.
 func probe(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int64) solve.Result {
-	return solve.Solve(ctx, c, solve.Options{AnyPlan: true, OneThread: true, Work: probeWork, AtMost: atMost})
+	return probeWithin(ctx, c, atMost, probeWork)
+}
+
+func probeWithin(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int64, work int64) solve.Result {
+	return solve.Solve(ctx, c, solve.Options{AnyPlan: true, OneThread: true, Work: work, AtMost: atMost})
 }
 
 // plainlyImpossible reports whether a wish names only courses that can go in no term.

@@ -81,13 +81,16 @@ func shortcuts(ctx context.Context, l *plan.Layout, conditions []string, found [
 	}
 	request.Granted = slices.Concat(request.Granted, conditions)
 	granted, err := plan.NewDraftCase(l.Case.Catalog, request, time.Time{})
-	if err != nil || !probe(ctx, granted, map[plan.Measure]int64{
+	if err != nil || !probeWithin(ctx, granted, map[plan.Measure]int64{
 		plan.Terms: int64(totals.Terms - 1), plan.Assumptions: int64(totals.Assumptions),
-	}).Status.HasPlan() {
+	}, 2*glanceWork).Status.HasPlan() {
 		return found
 	}
 	if half := len(conditions) / 2; half > 0 {
 		return shortcuts(ctx, l, conditions[half:], shortcuts(ctx, l, conditions[:half], found))
+	}
+	if at := slices.Index(granted.Minimize, plan.Terms); at >= 0 {
+		granted.Minimize = granted.Minimize[:at+1] // the later measures do not matter here
 	}
 	best := solve.Solve(ctx, granted, solve.Options{OneThread: true, Work: probeWork})
 	if !best.Status.HasPlan() || best.Totals.Terms >= totals.Terms {

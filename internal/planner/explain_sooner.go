@@ -49,7 +49,7 @@ func whyNotSooner(ctx context.Context, l *plan.Layout, schedule *plan.Schedule) 
 	if words := creditReason(ctx, c, terms-1, atMost); words != "" {
 		return opening + ": " + words + ".", nil
 	}
-	causes := blame(ctx, c, atMost)
+	causes := blameWithin(ctx, c, atMost, asideWork)
 	conflict := tell(c, causes)
 	if words := chainReason(c, causes); words != "" {
 		return opening + ": " + words + ".", conflict
@@ -60,7 +60,7 @@ func whyNotSooner(ctx context.Context, l *plan.Layout, schedule *plan.Schedule) 
 	case len(conflict.Facts) > 3 && onlyRequisites && len(chain) == terms:
 		conflict.Courses = chain
 		return opening + ": " + strings.Join(chain, " → ") + " must be taken one after another, and no other choice of prerequisites is quicker.", conflict
-	case len(conflict.Message) <= longestReason && len(conflict.Facts) <= mostFacts:
+	case len(conflict.Message) <= longestReason && len(conflict.Facts) <= mostFacts && !slices.ContainsFunc(causes, func(c *cause) bool { return c.kind == causeCatalog }):
 		return opening + ". " + conflict.Message, conflict
 	}
 	words := fmt.Sprintf("%s: no choice of courses fits in %d, given %s.", opening, terms-1, plan.List(obstacles(c, causes), "and"))
@@ -110,7 +110,7 @@ func creditReason(ctx context.Context, c *plan.Case, terms int, atMost map[plan.
 			limits[measure] = most
 		}
 	}
-	least := solve.Solve(ctx, &leanest, solve.Options{OneThread: true, Work: probeWork, AtMost: limits}).Bounds.Credits
+	least := solve.Solve(ctx, &leanest, solve.Options{OneThread: true, Work: glanceWork, AtMost: limits}).Bounds.Credits
 	if least <= room {
 		return ""
 	}

@@ -53,7 +53,7 @@ func (o *Option) Load(nth int) credit.Amount {
 
 // Runs reports whether a course is offered in the term at this index.
 func (c *Case) Runs(id catalog.ID, term int) bool {
-	return c.Catalog.Settings.Runs(c.Catalog.Course(id).Offered, c.Calendar.Term(term))
+	return c.Catalog.Settings.Runs(c.Catalog.Offered(id), c.Calendar.Term(term))
 }
 
 // Room for options is made a block at a time, as most cases look at few of a catalog's courses.

@@ -27,7 +27,7 @@ func newOfferings(kase *plan.Case) *offerings {
 
 // runs is the studied terms in which a course is offered. Equal offerings give the same pointer.
 func (o *offerings) runs(id catalog.ID) *place.Terms {
-	offered := o.kase.Catalog.Course(id).Offered
+	offered := o.kase.Catalog.Offered(id)
 	seasons, simple := 0, !offered.Never && len(offered.NotIn) == 0
 	for _, window := range offered.In {
 		seasons, simple = seasons|1<<window.Season, simple && window.Years == catalog.EveryYear
