@@ -157,11 +157,11 @@ func (w *walk) callAPI() {
 	schedule := rig.Body{ContentType: "application/json", Data: []byte(w.once(search, "POST "+catalog+"/plan", request).Text())}
 	w.once(job, "POST "+catalog+"/verify", schedule)
 	w.once(search, "POST "+catalog+"/orderings", request)
-	w.ids[":saved"] = w.once(page, "POST "+catalog+"/plans", schedule).id()
+	w.ids[":saved"] = w.once(search, "POST "+catalog+"/plans", schedule).id()
 	w.open("/api/v1/openapi.json", "/api/v1/catalogs", catalog, catalog+"/courses", catalog+"/programs", "/api/v1/plans", plan, plan+"/export")
 	w.vary(catalog+"/courses", "?q=", w.words)
 	w.fetch(job, plan+"/verify")
-	w.once(page, "PUT "+plan+"?revision=1", schedule)
+	w.once(search, "PUT "+plan+"?revision=1", schedule) // like saving it, this proves the schedule again
 	w.once(page, "DELETE "+plan, rig.Body{})
 	w.fetch(job, catalog+"/check")
 	w.fetch(job, catalog+"/export")

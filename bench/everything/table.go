@@ -113,7 +113,7 @@ func (b *bench) report(t table) error {
 		fmt.Fprintf(columns, "%s %s\t%v\t%v\t%v\t%s\t%s\t%s\t%s\t%s\n", r.name, "**"[:r.kind], r.bySize[demo], small, large, shown("%.1fx", inTime),
 			shown("%.1f", float64(small.bytes)/1000), shown("%.1f", float64(large.bytes)/1000), shown("%.0f", float64(small.mib)), shown("%.0f", float64(large.mib)))
 		if r.strain() > 1 {
-			b.miss("%s: %s ms at the 99th percentile and %d KB; at 10x, %.1fx the time and %.1fx the memory", r.name, ms(small.at(99)), small.bytes/1000, inTime, inMemory)
+			b.miss("%s: %s ms at the 99th percentile and %d KB; at 10x, %.1fx the time%s", r.name, ms(small.at(99)), small.bytes/1000, inTime, shown(" and %.1fx the memory", inMemory))
 		}
 	}
 	return columns.Flush()

@@ -55,6 +55,14 @@ func Compare(before, after *catalog.Catalog) Difference {
 }
 
 func compareLists[T any](before, after []T, name func(*T) string, compare func(before, after *T) []FieldChange) []Change {
+	// Most of two versions lines up, and needs no index.
+	same := func(a, b *T) bool { return name(a) == name(b) && len(compare(a, b)) == 0 }
+	for len(before) > 0 && len(after) > 0 && same(&before[0], &after[0]) {
+		before, after = before[1:], after[1:]
+	}
+	for len(before) > 0 && len(after) > 0 && same(&before[len(before)-1], &after[len(after)-1]) {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
 	unmatched := make(map[string]*T, len(before))
 	for i := range before {
 		unmatched[rule.Key(name(&before[i]))] = &before[i]
@@ -113,8 +121,11 @@ func compareSettings(a, b *catalog.Settings) []FieldChange {
 }
 
 func compareCourses(a, b *catalog.Course) []FieldChange {
-	moved := *a
-	if moved.Row = b.Row; reflect.DeepEqual(&moved, b) {
+	if a.Row != b.Row {
+		a = new(*a)
+		a.Row = b.Row
+	}
+	if reflect.DeepEqual(a, b) {
 		return nil // most are the same, and this is quicker than printing them
 	}
 	return differing([]FieldChange{
