@@ -17,14 +17,7 @@ import (
 // ReadCatalog reads a catalog file, and the programs too if it is a workbook with a sheet of them.
 // The name is for messages. A bad file gives an *[Error].
 func ReadCatalog(ctx context.Context, name string, r io.Reader, options Options) (*Import, error) {
-	data, err := readBytes(name, r)
-	if err != nil {
-		return nil, err
-	}
-	if isWorkbook(data) && listsTooManyCourses(data) {
-		return nil, &Error{File: name, Cause: tooManyCourses}
-	}
-	tables, err := tablesOf(name, data, options.Encoding)
+	tables, err := readTables(name, r, options.Encoding)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,8 @@ import (
 	"io"
 	"iter"
 	"path"
+	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
@@ -35,16 +37,15 @@ func workbookTables(file string, data []byte) ([]*table, error) {
 	if err != nil {
 		return nil, &Error{File: file, Cause: notWorkbook}
 	}
-	for _, part := range archive.File {
-		if isSheet(part) && !wellFormed(book, part) {
-			return nil, &Error{File: file, Cause: notWorkbook}
-		}
-	}
+	// It is asked only at the end of a sheet, so that one past a limit is refused without it.
+	damaged := sync.OnceValue(func() bool {
+		return slices.ContainsFunc(archive.File, func(part *zip.File) bool { return isSheet(part) && !wellFormed(book, part) })
+	})
 	var tables []*table
 	for _, name := range book.GetSheetList() {
 		if shown, err := book.GetSheetVisible(name); err == nil && shown {
 			t := &table{file: file, sheet: name}
-			t.rows = sheetRows(book, t)
+			t.rows = sheetRows(book, t, damaged)
 			tables = append(tables, t)
 		}
 	}
@@ -81,7 +82,7 @@ func wellFormed(book *excelize.File, sheet *zip.File) bool {
 	return errors.Is(err, io.EOF)
 }
 
-func sheetRows(book *excelize.File, t *table) iter.Seq2[row, error] {
+func sheetRows(book *excelize.File, t *table, damaged func() bool) iter.Seq2[row, error] {
 	return func(yield func(row, error) bool) {
 		rows, err := book.Rows(t.sheet)
 		number := 0
@@ -95,7 +96,7 @@ func sheetRows(book *excelize.File, t *table) iter.Seq2[row, error] {
 				return
 			}
 		}
-		if err != nil || rows.Error() != nil {
+		if err != nil || rows.Error() != nil || damaged() {
 			yield(row{}, &Error{File: t.name(), Row: number, Cause: notWorkbook})
 		}
 	}
