@@ -76,7 +76,7 @@ type edge struct {
 }
 
 func newGathering() *gathering {
-	return &gathering{byKey: map[string]*entry{}, edges: map[edge]bool{}, layout: CourseRows, linking: linking{kind: -1}}
+	return &gathering{byKey: map[string]*entry{}, edges: map[edge]bool{}, layout: CourseRows, linking: linking{kind: -1, grade: -1}}
 }
 
 func gather(ctx context.Context, headers []*header) (*gathering, error) {

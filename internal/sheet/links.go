@@ -42,16 +42,36 @@ func (h *header) findLinking() linking {
 		case field != Ignored || len(samples) == 0:
 		case !slices.ContainsFunc(samples, func(cell string) bool { return !isMark(cell) }):
 			found.marks = append(found.marks, i)
-		case h.mostly(i, func(cell string) bool { return kindOf(cell) != "" }) &&
-			slices.ContainsFunc(samples, func(cell string) bool {
-				return kindOf(cell).requisite()
-			}):
+		case h.holdsKinds(i):
 			found.kind = i
 		case slices.Contains(names("mingrade minimumgrade"), headerKey(h.at(i))):
 			found.grade = i
 		}
 	}
+	// With a row for each course, the grade may be the one to earn in the course itself.
+	if len(found.marks) == 0 && found.kind < 0 && !h.listsRequisites() {
+		found.grade = -1
+	}
 	return found
+}
+
+// listsRequisites reports whether the rows are plainly one for each requisite, and not for each course.
+func (h *header) listsRequisites() bool {
+	seen := map[[3]string]bool{}
+	return h.has(Source) || slices.ContainsFunc(h.samples, func(r row) bool {
+		code := [3]string{h.cell(r, Code), h.cell(r, Subject), h.cell(r, Number)}
+		again := seen[code] && h.cell(r, Prerequisites) != ""
+		seen[code] = true
+		return again
+	})
+}
+
+// holdsKinds tells the kinds of requisites from those of courses, which rows with no requisite have too.
+func (h *header) holdsKinds(column int) bool {
+	ofCourse := func(r row) bool { return kindOf(r.at(column)) != "" && h.cell(r, Prerequisites) == "" }
+	return h.mostly(column, func(cell string) bool { return kindOf(cell) != "" }) &&
+		slices.ContainsFunc(h.samples, func(r row) bool { return kindOf(r.at(column)).requisite() }) &&
+		(h.listsRequisites() || !slices.ContainsFunc(h.samples, ofCourse))
 }
 
 // add gives a course the requisites of a row, and reports whether it did. A plain prerequisite is left.
@@ -60,7 +80,7 @@ func (l linking) add(e *entry, r row) bool {
 	if kind := r.at(l.kind); kind != "" {
 		field = cmp.Or(kindOf(kind), field)
 	}
-	if len(l.marks) == 0 && field == Prerequisites {
+	if len(l.marks) == 0 && field == Prerequisites && l.grade < 0 {
 		return false
 	}
 	var words []string
@@ -70,13 +90,11 @@ func (l linking) add(e *entry, r row) bool {
 			words = append(words, keyword(cell))
 		case held != Prerequisites && held != Source || saysNothing(cell):
 		case held == Source:
-			words = append(words, "`"+plainCode(cell)+"`")
-		case !saysNothing(r.at(l.grade)):
-			words = append(words, cell+" (min "+r.at(l.grade)+")")
+			words = append(words, l.graded("`"+plainCode(cell)+"`", r))
 		case len(l.marks) == 1 && keyword(r.at(l.marks[0])) == "or" && len(splitList(cell)) > 1:
-			words = append(words, "("+strings.Join(splitList(cell), " or ")+")")
+			words = append(words, l.graded("("+strings.Join(splitList(cell), " or ")+")", r))
 		default:
-			words = append(words, cell)
+			words = append(words, l.graded(cell, r))
 		}
 	}
 	if len(e.header.cellsOf(e.header.row, Prerequisites)) <= 1 {
@@ -88,6 +106,17 @@ func (l linking) add(e *entry, r row) bool {
 		e.link(field, text, " ")
 	}
 	return true
+}
+
+// graded asks for a row's minimum grade, if it has one, in every course of a cell.
+func (l linking) graded(cell string, r row) string {
+	if saysNothing(r.at(l.grade)) {
+		return cell
+	}
+	if listSeparator.MatchString(cell) {
+		cell = "(" + cell + ")"
+	}
+	return cell + " (min " + r.at(l.grade) + ")"
 }
 
 // arrange puts a row's brackets around its one requisite, and its joiner on the side where the text so far lacks one.

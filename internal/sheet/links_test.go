@@ -20,6 +20,14 @@ func TestRowsOfRequisitesKeepTheirJoinersAndKinds(t *testing.T) {
 		"a subject with a stop, and a row of dashes": {"subject,number,prerequisites\n-,-,-\nCS.,300,CS 101", "CS 101 |  | []"},
 		"kinds of edge":                              {"target,source,type\nCS 300,,\nCS 300,CS 101,prereq\nCS 300,CS 102,coreq", "CS 101 | CS 102 | []"},
 		"a kind of course":                           {"code,prerequisites,type\nCS 300,CS 101,Optional\nCS 101,,Required", "CS 101 |  | []"},
+		"a kind of course, in a requisite's words":   {"code,prerequisites,type\nCS 300,CS 101,Recommended\nCS 101,,Prerequisite", "CS 101 |  | []"},
+		"a kind in every row":                        {"code,requisite,type\nCS 300,CS 101,prereq\nCS 300,CS 102,coreq\nCS 101,,prereq", "CS 101 | CS 102 | []"},
+		"grades with no joiners":                     {"code,prerequisite,min grade\nCS 300,CS 101,C\nCS 300,CS 102,", "CS 101 (min C) and CS 102 |  | []"},
+		"grades of edges":                            {"target,source,min grade\nCS 300,,\nCS 300,CS 101,B", "CS 101 (min B) |  | []"},
+		"grades beside kinds":                        {"code,requisite,type,min grade\nCS 300,CS 101,prereq,C\nCS 300,CS 102,coreq,B", "CS 101 (min C) | CS 102 (min B) | []"},
+		"a grade for a choice":                       {"code,prerequisites,logic,min grade\nCS 300,CS 101; CS 102,or,C", "CS 101 (min C) or CS 102 (min C) |  | []"},
+		"a grade for a rule":                         {"code,prerequisites,logic,min grade\nCS 300,CS 101 and CS 102,and,C", "CS 101 (min C) and CS 102 (min C) |  | []"},
+		"a grade for the course itself":              {"code,prerequisites,min grade\nCS 300,CS 101,C\nCS 101,,D", "CS 101 |  | []"},
 		"a column of stops":                          {"code,notes,prerequisites\nCS 300,.,CS 101", "CS 101 |  | []"},
 	} {
 		read := mustRead(t, tt.text)
