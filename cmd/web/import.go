@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"strconv"
 
 	"termwise/internal/app"
@@ -24,7 +25,11 @@ Example:
 }
 
 func (c *importCommand) Run(ctx context.Context, term *terminal) error {
-	name := cmp.Or(c.Name, app.CatalogName(c.Catalog))
+	path, err := filepath.Abs(c.Catalog)
+	if err != nil {
+		return err
+	}
+	name := cmp.Or(c.Name, app.CatalogName(path))
 	return c.withApp(ctx, func(a *app.App) error {
 		report, done := term.busyCounting("Reading, then storing the catalog")
 		stored, err := a.ImportFiles(ctx, name, app.CatalogFiles{Courses: c.Catalog, Programs: c.Programs, Encoding: c.Encoding}, report)

@@ -141,6 +141,19 @@ func TestAnExportReadsAsWhatWasImported(t *testing.T) {
 	assert.Equal(t, "my own work", string(kept))
 }
 
+func TestCatalogsImportedFromTheirOwnFoldersStayApart(t *testing.T) {
+	data := t.TempDir()
+	for _, college := range []string{"Hill", "Valley"} {
+		folder := filepath.Join(t.TempDir(), college)
+		require.NoError(t, os.Mkdir(folder, 0o700))
+		t.Chdir(folder)
+		require.NoError(t, os.WriteFile("catalog.csv", []byte("code\nA 1"), 0o600))
+		imported := decoded[app.ImportReport](t, termwise(t, "import", "catalog.csv", "--data", data, "--json"))
+		assert.Equal(t, college, imported.Name)
+		assert.Equal(t, 1, imported.Version)
+	}
+}
+
 func TestANextVersionKeepsProgramsAndCorrections(t *testing.T) {
 	const courses = "code,prerequisites\nA 1,\nB 1,\nC 1,A 1 and B 1\n"
 	data := t.TempDir()
