@@ -81,3 +81,11 @@ func TestACourseThatRunsOnOpensNothingBeforeItEnds(t *testing.T) {
 	assertSays(t, w.press(w.Get(w.path+"?term=1"), "I have finished this term"), http.StatusOK, "Valid")
 	w.assertTerms("NEXT 1")
 }
+
+func TestAFinishedTermKeepsItsMinimumWhileACourseRunsOn(t *testing.T) {
+	v := newVisitor(t)
+	catalog := v.Import("Hill", "code,credits,length\nA 1,3,\nB 1,3,\nYEAR 1,6,2\n")
+	w := workbench{Visitor: v, t: t, catalog: catalog}.imported(`{"request": {"goal": "all", "start": "Fall 2030", "min_courses": 2, "min_credits": 6}, "terms": [
+		{"courses": [{"code": "A 1"}, {"code": "YEAR 1"}]}, {"courses": [{"code": "B 1"}, {"code": "YEAR 1"}]}]}`)
+	assertSays(t, w.do("finish_term", "0"), http.StatusOK, "Valid")
+}

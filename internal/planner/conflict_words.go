@@ -236,9 +236,11 @@ func (t *teller) addShortfall(leaf *plan.Need) {
 			}
 		}
 	}
-	words := plan.Count(int(total), "such course")
+	words := "only " + plan.Count(int(total), "such course")
 	if leaf.Rule.Kind == rule.KindCredits {
-		words = credit.Amount(total).Words() + " of such courses"
+		words = "only " + credit.Amount(total).Words() + " of such courses"
+	} else if total == 0 {
+		words = "no such course"
 	}
-	t.facts = append(t.facts, "The catalog and your record hold only "+words+".")
+	t.facts = append(t.facts, "The catalog and your record hold "+words+".")
 }

@@ -78,6 +78,7 @@ func TestWhyNoPlan(t *testing.T) {
 			"Ask to have First (Q) waived"},
 		{`{"programs":["P","R"],"max_shared":1}`, "Core (P) needs A 2. Core (R) needs A 2. Your programs may share at most 1 credit.",
 			"Let your programs share 3 credits"},
+		{`{"goal":"1 course from (Z *)"}`, "Your goal needs 1 course from Z *. The catalog and your record hold no such course.", ""},
 		{`{"goal":"12 credits from (A *)"}`,
 			"Your goal needs 12 credits from A *. The catalog and your record hold only 9 credits of such courses.", ""},
 		{`{"goal":"BIG 1 and FIELD 1"}`,

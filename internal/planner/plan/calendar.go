@@ -33,6 +33,8 @@ type Calendar struct {
 	usual    Limits
 	bySeason map[catalog.Season]credit.Amount
 	byTerm   map[catalog.Term]credit.Amount
+	// completed counts the record's courses by term, where there is a minimum for them to count toward.
+	completed map[catalog.Term]int
 }
 
 // Term is the term at this index.
@@ -55,6 +57,7 @@ func (c *Calendar) Limits(index int) Limits {
 		return Limits{}
 	}
 	limits.MinCredits = min(limits.MinCredits, limits.MaxCredits)
+	limits.MinCourses = max(limits.MinCourses-c.completed[c.terms[index]], 0)
 	return limits
 }
 
@@ -92,6 +95,14 @@ func newCalendar(settings catalog.Settings, request *Request, today time.Time) (
 	}
 	if err := c.layOutTerms(settings, request, today); err != nil {
 		return nil, err
+	}
+	if request.MinCourses > 0 {
+		c.completed = map[catalog.Term]int{}
+		for _, course := range request.Completed {
+			if term, err := settings.ParseTerm(course.Term); err == nil {
+				c.completed[term]++
+			}
+		}
 	}
 	return c, c.setLimits(settings, request)
 }
