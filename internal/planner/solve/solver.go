@@ -162,8 +162,22 @@ func (s *solver) consider(q question, budget int64) answer {
 	}
 	q.floorTerms = s.floorTerms()
 	a := ask(q, budget)
-	s.best = cmp.Or(a.best, s.best)
+	if a.best != nil {
+		s.adopt(a.best)
+	}
 	return a
+}
+
+// adopt makes a plan the best. One that gives way in a measure admits plans that the bounds on later ones left out.
+func (s *solver) adopt(better *solution) {
+	loosened := false
+	for _, m := range s.order {
+		if loosened && (m != terms || s.kase.Request.Terms == 0) {
+			s.bounds[m] = 0
+		}
+		loosened = loosened || s.best != nil && better.scores[m] > s.best.scores[m]
+	}
+	s.best = better
 }
 
 // modelFor returns a model with enough courses to fill this many terms, or nil once the search must stop.
