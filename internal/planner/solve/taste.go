@@ -25,19 +25,21 @@ const (
 
 // taste ranks the courses that would serve equally well.
 type taste struct {
-	kase      *plan.Case
-	preferred []catalog.ID
-	shown     map[catalog.ID]int // how many of the plans to differ from have each course
-	near      map[string]bool    // the student's subjects
-	known     []int32            // by course; 0 until its distaste is asked for
+	kase *plan.Case
+	// indifferent spares the ranking, where any plan will do.
+	indifferent bool
+	preferred   []catalog.ID
+	shown       map[catalog.ID]int // how many of the plans to differ from have each course
+	near        map[string]bool    // the student's subjects
+	known       []int32            // by course; 0 until its distaste is asked for
 }
 
-func newTaste(kase *plan.Case, unlike [][]plan.Placement) *taste {
-	t := &taste{kase: kase, shown: map[catalog.ID]int{}}
+func newTaste(kase *plan.Case, options *Options) *taste {
+	t := &taste{kase: kase, indifferent: options.AnyPlan, shown: map[catalog.ID]int{}}
 	if len(kase.Request.Prefer) > 0 {
 		t.preferred = kase.Catalog.Members(rule.Pool{From: kase.Request.Prefer})
 	}
-	for _, placement := range slices.Concat(unlike...) {
+	for _, placement := range slices.Concat(options.Unlike...) {
 		t.shown[placement.Course]++
 	}
 	return t
@@ -81,6 +83,9 @@ func (t *taste) noteSubjects(need *plan.Need) {
 
 // distaste is above zero, and lower for a course that an adviser would sooner suggest.
 func (t *taste) distaste(id catalog.ID) int64 {
+	if t.indifferent {
+		return 1
+	}
 	if t.known == nil {
 		t.known = make([]int32, len(t.kase.Catalog.Courses))
 	}
