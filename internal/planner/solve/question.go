@@ -61,6 +61,9 @@ func newFrame(m *model, q question, meter *place.Meter) *frame {
 	if !f.settle(meter) {
 		return nil
 	}
+	if slices.ContainsFunc(m.takings, func(t taking) bool { return t.kept }) {
+		f.addLoadRows()
+	}
 	f.choiceRows = len(f.program.rows)
 	return f
 }
@@ -81,6 +84,9 @@ func (m *model) problemWithin(limits scores, floorTerms int) place.Problem {
 func (f *frame) settle(meter *place.Meter) bool {
 	for i := range f.latest {
 		f.latest[i] = len(f.problem.Limits) - 1
+		if t := &f.takings[f.takingOf[i]]; t.term != anyTerm {
+			f.latest[i] = min(f.latest[i], t.term+i-int(t.first))
+		}
 	}
 	given := len(f.program.rows)
 	for {
@@ -173,6 +179,21 @@ func (f *frame) addTimelyRows() bool {
 		}
 	}
 	return true
+}
+
+// addLoadRows keeps the items that have one term to go in within its load. That is most of them in a repair.
+func (f *frame) addLoadRows() {
+	loads := make([][]term, len(f.problem.Limits))
+	for i := range f.possible {
+		if only := f.latest[i]; f.problem.Earliest[i] == only {
+			loads[only] = append(loads[only], term{i, f.items[i].Load})
+		}
+	}
+	for at, terms := range loads {
+		if len(terms) > 1 {
+			f.program.rows = append(f.program.rows, atMost(f.problem.Limits[at].MaxLoad, terms))
+		}
+	}
 }
 
 // open is the terms that an item could be in.
