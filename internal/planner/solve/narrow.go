@@ -23,13 +23,15 @@ func (s *solver) narrow(position int, budget int64) {
 	}
 	from, guess := s.bounds[m], s.estimate(m, limits)
 	for up, down := int64(0), int64(1); s.meter.Running(); {
-		step = min(step, s.model.step(m))
 		first, last := ceilDiv(from, step), ceilDiv(ceiling, step)-1
 		if first > last {
 			return
 		}
 		limits[m] = step * min(max(guess/step, first), last)
 		a := s.consider(question{limits: limits, objective: noMeasure}, budget)
+		if s.model != nil {
+			step = min(step, s.model.step(m)) // answering may have brought in courses of finer sizes
+		}
 		if a.best != nil {
 			ceiling = a.best.scores[m]
 			guess = max(ceiling-down*step, (from+ceiling)/2-step)

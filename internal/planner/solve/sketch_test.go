@@ -38,3 +38,14 @@ func TestAThresholdDoesNotBringInTheWholeCatalog(t *testing.T) {
 	assert.Equal(t, plan.Optimal, result.Status)
 	assert.Equal(t, plan.Totals{Terms: 3, Credits: 33 * credit.One, Peak: 15 * credit.One}, result.Totals)
 }
+
+func TestAFollowedRequisiteMayBeOfAFinerSize(t *testing.T) {
+	rows := []string{"code,credits,corequisites", "CORE100,3,", "LAB100,1,", "ART100,6,"}
+	for i := range 70 {
+		rows = append(rows, fmt.Sprintf("ART%d,3,LAB100", 200+i))
+	}
+	kase := caseOf(t, sheettest.Catalog(t, strings.Join(rows, "\n")), `{"goal": "CORE100 and 3 credits from (ART *)", "minimize": ["terms", "peak"]}`)
+	result := solve.Solve(t.Context(), kase, solve.Options{})
+	assert.Equal(t, plan.Optimal, result.Status)
+	assert.Equal(t, 7*credit.One, result.Totals.Peak)
+}
