@@ -77,6 +77,8 @@ func (c courseCard) subtitle() string {
 		return c.Title + " (continued)"
 	case c.Custom && c.Code == "":
 		return "Your own entry"
+	case c.Title == c.Code:
+		return ""
 	}
 	return c.Title
 }
@@ -153,7 +155,10 @@ func goalWords(cat *catalog.Catalog, request plan.Request) string {
 	if goal := strings.TrimSpace(request.Goal); strings.EqualFold(goal, plan.GoalAll) {
 		parts = append(parts, "Every course")
 	} else if id, ok := cat.Lookup(goal); ok {
-		parts = append(parts, cat.Course(id).Code)
+		course := cat.Course(id)
+		if parts = append(parts, course.Code); len(parts) == 1 && course.Title != course.Code {
+			parts[0] = strings.TrimSpace(course.Code + " " + course.Title)
+		}
 	} else if rule.Key(goal) != "" {
 		parts = append(parts, goal)
 	}

@@ -152,6 +152,9 @@ func (c *cohortCommand) printCSV(term *terminal, report *cohort.Report, cat *cat
 	if len(report.Failed) > 0 {
 		term.complain("Left out, with no plan: " + counted(len(report.Failed), "student") + ". Without --csv, the reasons are printed.")
 	}
+	if len(report.Warnings) > 0 {
+		term.complain("The students' file has " + counted(len(report.Warnings), "warning") + ". Without --csv, they are printed.")
+	}
 	var file bytes.Buffer
 	if err := report.WriteCSV(&file, cat); err != nil {
 		return err
@@ -190,6 +193,13 @@ func (c *cohortCommand) print(term *terminal, r *cohort.Report) {
 		term.table(rows)
 		printRest(term, rest, "student")
 	}
+	warnings, rest := first(c, r.Warnings, mostStudents)
+	var lines []string
+	for _, warning := range warnings {
+		lines = append(lines, warning.Words())
+	}
+	term.list("Warnings", lines)
+	printRest(term, rest, "warning")
 }
 
 func (c *cohortCommand) printSeats(term *terminal, r *cohort.Report) {

@@ -18,7 +18,7 @@ func printPlanReport(term *terminal, r *app.PlanReport) {
 	if r.Explanation != nil {
 		printExplanation(term, r.Explanation, r.FreeCodes())
 	} else if r.Status == plan.Infeasible {
-		term.line("Add --explain for the smallest changes that give one.")
+		term.line("Add --explain for the smallest changes that give a plan.")
 	}
 	for i, other := range r.Others {
 		rows := make([][]string, len(other.Terms))

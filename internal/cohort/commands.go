@@ -66,6 +66,7 @@ type Outcome struct {
 	Terms       int         `json:"terms,omitempty"`
 	Assumptions int         `json:"assumptions,omitempty"`
 	Seats       Seats       `json:"seats,omitempty"`
+	Warnings    []string    `json:"warnings,omitempty"`
 }
 
 func (o *Outcome) planned() bool { return o.Reason == "" }
@@ -87,6 +88,7 @@ func (p PlanStudent) Execute(ctx context.Context, blobs *batch.Blobs) (Outcome, 
 	}
 	booking, err := planner.Book(ctx, c, solve.Options{Work: p.Work, OneThread: true})
 	outcome := Outcome{Status: booking.Status, Terms: booking.Totals.Terms, Assumptions: booking.Totals.Assumptions, Seats: booking.Seats}
+	outcome.Warnings = c.Warnings()
 	switch {
 	case booking.Status == plan.Unknown:
 		outcome.Reason = "No plan was found within the work allowed for one student."

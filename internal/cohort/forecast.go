@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -45,8 +46,8 @@ type Forecast struct {
 // Run answers the forecast. Where it stops short, another run of the same name takes up its results.
 // Once the report is safe, [batch.Queue.Forget] removes them.
 func (f Forecast) Run(ctx context.Context, queue *batch.Queue, name batch.Hash) (*Report, error) {
-	r := &runner{Forecast: f, tally: newTally(), seen: map[batch.Hash]int{}}
-	r.report = Report{Failed: []Failure{}, Terms: []TermDemand{}, Demand: []Demand{}, Electives: []Share{}}
+	r := &runner{Forecast: f, tally: newTally(), seen: map[batch.Hash]int{}, warnings: map[string]Warning{}}
+	r.report = Report{Failed: []Failure{}, Warnings: []Warning{}, Terms: []TermDemand{}, Demand: []Demand{}, Electives: []Share{}}
 	var err error
 	if len(f.Changes) > 0 {
 		if r.changed, err = Changed(f.Catalog, f.Changes); err != nil {
@@ -64,6 +65,8 @@ func (f Forecast) Run(ctx context.Context, queue *batch.Queue, name batch.Hash) 
 	}
 	r.tally.writeTo(&r.report, f.Catalog)
 	slices.SortFunc(r.report.Failed, func(a, b Failure) int { return cmp.Compare(a.Row, b.Row) })
+	r.report.Warnings = slices.AppendSeq(r.report.Warnings, maps.Values(r.warnings))
+	slices.SortFunc(r.report.Warnings, func(a, b Warning) int { return cmp.Or(cmp.Compare(a.Row, b.Row), cmp.Compare(a.Message, b.Message)) })
 	if impact := r.report.WhatIf; impact != nil {
 		slices.SortFunc(impact.Delayed, worstFirst)
 		slices.SortFunc(impact.Programs, worstFirst)
@@ -77,6 +80,7 @@ type runner struct {
 	changed       *catalog.Catalog
 	before, after Setting
 	seen          map[batch.Hash]int // the row of each student's id
+	warnings      map[string]Warning // by message
 	tally         tally
 	report        Report
 }
@@ -241,6 +245,10 @@ func (r *runner) count(s *student, outcome Outcome) {
 		r.tally.add(outcome.Seats)
 	} else {
 		r.report.Failed = append(r.report.Failed, Failure{s.id, s.row, outcome.Reason})
+	}
+	for _, message := range outcome.Warnings {
+		known := r.warnings[message]
+		r.warnings[message] = Warning{message, known.Students + 1, min(cmp.Or(known.Row, s.row), s.row)}
 	}
 	if outcome.Status == plan.Optimal {
 		r.report.Proven++

@@ -104,6 +104,12 @@ func TestABadStudentFailsAlone(t *testing.T) {
 	assert.Equal(t, []cohort.Demand{{"T 1", "Fall 2027", 1, 1}, {"T 1", "Spring 2028", 1, 1}}, report.Demand)
 }
 
+func TestAMistypedCompletedCourseGetsOneWarning(t *testing.T) {
+	report := forecast(t, cohort.Forecast{Catalog: college(t)}, "id,goal,completed\n1,A 2,A 1\n2,A 2,QQ 100\n3,B 1,QQ 100")
+	require.Len(t, report.Warnings, 1)
+	assert.Contains(t, report.Warnings[0].Words(), "Row 3 and 1 other: The catalog has no course QQ 100")
+}
+
 func TestDefaultsFillOnlyWhatAStudentLeavesOut(t *testing.T) {
 	const students = "id,goal,start\n1,Z 1,\n2,,Fall 2030"
 	report := forecast(t, cohort.Forecast{Catalog: college(t), Defaults: plan.Request{Goal: "B 1", Start: "Spring 2029"}}, students)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"termwise/internal/catalog"
+	"termwise/internal/planner/plan"
 	"termwise/internal/sheet"
 )
 
@@ -18,7 +19,9 @@ type Report struct {
 	// Proven counts the plans that are proven best.
 	Proven int `json:"proven"`
 	// Failed are in the order of the file.
-	Failed    []Failure    `json:"failed"`
+	Failed []Failure `json:"failed"`
+	// Warnings are in the order of the file.
+	Warnings  []Warning    `json:"warnings"`
 	Terms     []TermDemand `json:"terms"`
 	Demand    []Demand     `json:"demand"`
 	Electives []Share      `json:"electives"`
@@ -30,6 +33,23 @@ type Failure struct {
 	ID     string `json:"id"`
 	Row    int    `json:"row"`
 	Reason string `json:"reason"`
+}
+
+// Warning is a likely slip in the requests of some students, such as a completed course that the catalog lacks.
+type Warning struct {
+	Message  string `json:"message"`
+	Students int    `json:"students"`
+	// Row is that of the first of them.
+	Row int `json:"row"`
+}
+
+// Words gives the warning with whom it concerns.
+func (w Warning) Words() string {
+	who := "Row " + strconv.Itoa(w.Row)
+	if w.Students > 1 {
+		who += " and " + plan.Count(w.Students-1, "other")
+	}
+	return who + ": " + w.Message
 }
 
 // Cell joins what a report says of one course in one term.

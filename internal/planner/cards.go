@@ -6,6 +6,7 @@ import (
 
 	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
+	"termwise/internal/planner/solve"
 )
 
 // mostAlternatives is how many courses are offered in place of one.
@@ -145,29 +146,21 @@ func FirstAlternatives(ctx context.Context, l *plan.Layout, entry, most int) []c
 	return append(sure, assumed[:min(len(assumed), most-len(sure))]...)
 }
 
-// standIns lists the courses worth trying: those that count for what the entry is first used for or, where it has
-// no use, those of the same credits, starting with the student's subjects.
-func standIns(l *plan.Layout, entry int, uses []plan.Use) []catalog.ID {
-	c := l.Case
-	var ids, others []catalog.ID
+// standIns lists the courses worth trying, the most likely first: those that count for what the entry is
+// first used for or, where it has no use, those of the same credits.
+func standIns(l *plan.Layout, entry int, uses []plan.Use) (ids []catalog.ID) {
 	if at := slices.IndexFunc(uses, func(use plan.Use) bool { return use.Purpose != plan.ForPin }); at >= 0 {
 		for leaf := range l.NeedOf(uses[at]).Leaves() {
 			ids = append(ids, leaf.Pool.Courses...)
 		}
-		return plan.Distinct(ids)
-	}
-	subjects := map[string]bool{}
-	for _, id := range l.Courses() {
-		subjects[c.Catalog.Course(id).Subject()] = true
-	}
-	for id := range everyID(c.Catalog) {
-		switch credits, _ := c.Worth(id); {
-		case credits != l.Takings[entry].Credits:
-		case subjects[c.Catalog.Course(id).Subject()]:
-			ids = append(ids, id)
-		default:
-			others = append(others, id)
+		ids = plan.Distinct(ids)
+	} else {
+		for id := range everyID(l.Case.Catalog) {
+			if credits, _ := l.Case.Worth(id); credits == l.Takings[entry].Credits {
+				ids = append(ids, id)
+			}
 		}
 	}
-	return append(ids, others...)
+	solve.SortByTaste(l.Case, ids)
+	return ids
 }

@@ -93,13 +93,17 @@ func Why(l *plan.Layout, t *plan.Taking, uses []plan.Use) string {
 		case plan.ForPin:
 			sentences = append(sentences, "You pinned it.")
 		case plan.ForGoal:
-			sentences = append(sentences, "It is part of your goal.")
+			sentences = append(sentences, goalReason(l.Case, t, use.Leaf))
 		case plan.ForRequirement:
 			requirement := &l.Case.Requirements[use.Index]
+			title := requirement.Name
+			if len(l.Case.Request.Programs) > 1 {
+				title = requirement.Title()
+			}
 			if use.Leaf.Named() && slices.Contains(requirement.Need.Conjuncts(), use.Leaf) {
-				required = append(required, requirement.Title())
+				required = append(required, title)
 			} else {
-				counts = append(counts, requirement.Title())
+				counts = append(counts, title)
 			}
 		case plan.ForCourse:
 			unlocks = append(unlocks, l.Takings[use.Index].Name())
@@ -112,9 +116,39 @@ func Why(l *plan.Layout, t *plan.Taking, uses []plan.Use) string {
 		}
 	}
 	if len(uses) == 0 {
-		sentences = append(sentences, "It is a free elective, there only for its credits.")
+		sentences = append(sentences, "It is a free elective, there only for its credits"+creditsFor(l, t)+".")
 	} else if t.Option != nil && t.Option.Retake {
 		sentences = append(sentences, "You take it again for a better grade.")
 	}
 	return strings.Join(plan.Distinct(sentences), " ")
+}
+
+func goalReason(c *plan.Case, t *plan.Taking, leaf *plan.Need) string {
+	words := "It is part of your goal"
+	if !leaf.Named() {
+		return words + "."
+	}
+	if len(slices.Collect(c.Goal.Leaves())) == 1 {
+		words = "It is your goal"
+	}
+	if asked, ok := c.Catalog.Lookup(leaf.Rule.Code); ok && asked != t.Course {
+		words += ": it counts as " + c.Catalog.Course(asked).Code
+	}
+	return words + "."
+}
+
+// creditsFor names the last course that would lack credits without a taking, if there is one.
+func creditsFor(l *plan.Layout, t *plan.Taking) string {
+	for _, i := range slices.Backward(l.Order()) {
+		later := &l.Takings[i]
+		if later.Option == nil || later.Term <= t.Last {
+			continue
+		}
+		for _, need := range later.Option.Need.Conjuncts() {
+			if need.Pool != nil && need.Pool.Everything && l.CountedAt(later.Term)(need)-need.Weight(t.Credits, false) < need.Amount {
+				return ": " + later.Name() + " needs " + need.LackInTime(func(*plan.Need) int64 { return 0 })
+			}
+		}
+	}
+	return ""
 }

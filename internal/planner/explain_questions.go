@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"termwise/internal/catalog"
@@ -37,11 +38,22 @@ func questionsFor(ctx context.Context, l *plan.Layout) []Question {
 	questions := shortcuts(ctx, l, openConditions(l.Case), []Question{})
 	for _, q := range assumed {
 		if !slices.ContainsFunc(questions, about(q.Condition)) {
-			q.Text = "Do you meet “" + q.Condition + "”? The plan assumes so for " + plan.List(q.Courses, "and") + "."
+			q.Text = asking(q.Condition) + "? The plan assumes so for " + plan.List(q.Courses, "and") + "."
 			questions = append(questions, q)
 		}
 	}
 	return questions
+}
+
+// asking is the start of a question. The commonest conditions are read into one wording each, and are not things that one meets.
+func asking(condition string) string {
+	switch key := strings.ToLower(condition); {
+	case key == "equivalent":
+		return "Have you done the equivalent of the prerequisites"
+	case strings.HasPrefix(key, "permission"), strings.HasSuffix(key, " standing"):
+		return "Do you have “" + condition + "”"
+	}
+	return "Do you meet “" + condition + "”"
 }
 
 func about(condition string) func(Question) bool {
@@ -108,6 +120,6 @@ func shortcuts(ctx context.Context, l *plan.Layout, conditions []string, found [
 	if q.Courses = plan.Distinct(q.Courses); len(q.Courses) == 0 {
 		return found
 	}
-	q.Text = "Do you meet “" + q.Condition + "” for " + plan.List(q.Courses, "and") + "? It would save " + plan.Count(q.SavesTerms, "term") + "."
+	q.Text = asking(q.Condition) + " for " + plan.List(q.Courses, "and") + "? It would save " + plan.Count(q.SavesTerms, "term") + "."
 	return append(found, q)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"termwise/internal/catalog"
 	"termwise/internal/catalog/credit"
@@ -46,28 +46,28 @@ func whyNotSooner(ctx context.Context, l *plan.Layout, schedule *plan.Schedule) 
 		}
 		opening += " without " + plan.List(words, "or")
 	}
+	_, assumesNoMore := atMost[plan.Assumptions]
+	planned := l.Courses()
+	allowed := func(id catalog.ID) bool {
+		return !assumesNoMore || !c.Option(id).Assumption || slices.Contains(planned, id)
+	}
+	if words, chain := chainReason(ctx, l, allowed); words != "" {
+		return opening + ": " + words + ".", &plan.Conflict{Courses: chain, Facts: []string{words + "."}}
+	}
 	if words := creditReason(ctx, c, terms-1, atMost); words != "" {
+		return opening + ": " + words + ".", nil
+	}
+	if words := loadReason(ctx, c, atMost); words != "" {
 		return opening + ": " + words + ".", nil
 	}
 	causes := blameWithin(ctx, c, atMost, asideWork)
 	conflict := tell(c, causes)
-	if words := chainReason(c, causes); words != "" {
-		return opening + ": " + words + ".", conflict
-	}
-	chain := longestChain(l)
-	onlyRequisites := !slices.ContainsFunc(causes, func(c *cause) bool { return c.kind > causeRequisite || c.kind == causePin })
-	switch {
-	case len(conflict.Facts) > 3 && onlyRequisites && len(chain) == terms:
-		conflict.Courses = chain
-		return opening + ": " + strings.Join(chain, " → ") + " must be taken one after another, and no other choice of prerequisites is quicker.", conflict
-	case len(conflict.Message) <= longestReason && len(conflict.Facts) <= mostFacts && !slices.ContainsFunc(causes, func(c *cause) bool { return c.kind == causeCatalog }):
+	vague := slices.ContainsFunc(causes, func(c *cause) bool { return c.kind == causeCatalog })
+	if !vague && len(conflict.Message) <= longestReason && len(conflict.Facts) <= mostFacts {
 		return opening + ". " + conflict.Message, conflict
 	}
-	words := fmt.Sprintf("%s: no choice of courses fits in %d, given %s.", opening, terms-1, plan.List(obstacles(c, causes), "and"))
-	if conflict.Courses = []string{}; len(chain) > 2 && 2*len(chain) > terms {
-		words, conflict.Courses = words+" The longest chain here is "+strings.Join(chain, " → ")+".", chain
-	}
-	return words, conflict
+	conflict.Courses = []string{}
+	return fmt.Sprintf("%s: no choice of courses fits in %d, given %s.", opening, terms-1, plan.List(obstacles(c, causes), "and")), conflict
 }
 
 // obstacles names the kinds of the causes, other than what the student wants to finish.
@@ -121,64 +121,23 @@ func creditReason(ctx context.Context, c *plan.Case, terms int, atMost map[plan.
 	return "you need at least " + least.Words() + ", and " + plan.Count(terms, "term") + holds + "only " + room.String()
 }
 
-// chainReason is empty unless the causes are one chain of prerequisites and the seasons of its courses.
-func chainReason(c *plan.Case, causes []*cause) string {
-	var chain, seasons []string
-	last := catalog.None
-	for _, cause := range causes {
-		single := cause.need != nil && cause.need.Named() && len(cause.need.Pool.Courses) == 1
-		switch {
-		case cause.kind == causeOffering:
-			seasons = append(seasons, c.Catalog.Course(cause.course).Code+" "+c.OfferingWords(cause.course))
-			continue
-		case single && cause.kind == causeRequisite && cause.course == last && cause.need.Timing == plan.Before:
-		case single && cause.kind <= causeRequirement && last == catalog.None:
-		default:
-			return ""
-		}
-		last = cause.need.Pool.Courses[0]
-		code := c.Catalog.Course(last).Code
-		if length := c.Option(last).Length; length > 1 {
-			code += " (" + plan.Count(length, "term") + ")"
-		}
-		chain = append(chain, code)
-	}
-	if len(chain) < 2 {
+// loadReason is empty unless a higher limit on a term's credits would give a plan within the others.
+func loadReason(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int64) string {
+	request := c.Request
+	request.MaxCredits, request.Minimize = new(credit.Max), []plan.Measure{plan.Peak}
+	unlimited, err := plan.NewDraftCase(c.Catalog, request, time.Time{})
+	if err != nil {
 		return ""
 	}
-	slices.Reverse(chain)
-	words := strings.Join(chain, " → ") + " must be taken one after another"
-	if len(seasons) > 0 {
-		slices.Reverse(seasons)
-		words += ", and " + plan.List(seasons, "and")
+	lightest := solve.Solve(ctx, unlimited, solve.Options{OneThread: true, Work: glanceWork, AtMost: atMost})
+	switch limit := usualCap(c); {
+	case !lightest.Status.HasPlan():
+		return ""
+	case lightest.Bounds.Peak > limit:
+		return "to finish sooner, some term would need at least " + lightest.Bounds.Peak.Words() + ", and your limit is " + limit.String()
+	default:
+		return "to finish sooner, some term would need more than your limit of " + limit.Words()
 	}
-	return words
-}
-
-// longestChain finds the most courses of a plan of which each is named as a prerequisite by the next.
-func longestChain(l *plan.Layout) (longest []string) {
-	chains := make([][]string, len(l.Takings)) // by the taking that ends each
-	for _, i := range l.Order() {
-		t := &l.Takings[i]
-		if t.Option == nil {
-			continue
-		}
-		var before []string
-		for leaf := range t.Option.Need.Leaves() {
-			if !leaf.Named() || leaf.Timing != plan.Before || leaf.Earned > 0 {
-				continue
-			}
-			for other := range l.Among(leaf.Pool) {
-				if l.Takings[other].Last < t.Term && len(chains[other]) > len(before) {
-					before = chains[other]
-				}
-			}
-		}
-		if chains[i] = append(slices.Clone(before), t.Code); len(chains[i]) > len(longest) {
-			longest = chains[i]
-		}
-	}
-	return longest
 }
 
 // coverage warns where the programs set no credit total, so that the plan may be less than a degree.

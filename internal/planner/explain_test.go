@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"termwise/internal/catalog"
+	"termwise/internal/catalog/credit"
 	"termwise/internal/planner"
 	"termwise/internal/planner/plan"
 	"termwise/internal/planner/plan/plantest"
@@ -73,7 +74,7 @@ func TestWhyNoPlan(t *testing.T) {
 			"Your goal needs FIELD 1. FIELD 1 only runs in Summer. You study in Spring and Fall, from Fall 2027.", "Study in Summer 2028 too"},
 		{`{"goal":"A 1 and B 1 and B 2"}`, "Your goal needs B 1 and B 2. B 1 and B 2 cannot both be taken.", "Ask to count B 2 in place of B 1"},
 		{`{"goal":"LOOP 1"}`, "Your goal needs LOOP 1. LOOP 1 needs LOOP 2 first. LOOP 2 needs LOOP 1 first.",
-			"Ask for permission to take LOOP 1 without its requisites"},
+			"Ask for permission to take LOOP 2 without its requisites"},
 		{`{"programs":["Q"]}`, "First (Q) needs A 1. Second (Q) needs A 1. A course counts for only one requirement of a program.",
 			"Ask to have First (Q) waived"},
 		{`{"programs":["P","R"],"max_shared":1}`, "Core (P) needs A 2. Core (R) needs A 2. Your programs may share at most 1 credit.",
@@ -100,10 +101,10 @@ func TestWhyNotSoonerNamesAChainThroughChoices(t *testing.T) {
 		B 1,4,
 		B 2,4,B 1
 		C 3,3,A 2 or B 2`), `{"goal":"C 3"}`)
-	assert.Equal(t, "3 terms is the least: A 1 → A 2 → C 3 must be taken one after another, and no other choice of prerequisites is quicker.", explanation.Sooner)
+	assert.Equal(t, "3 terms is the least: A 1 → A 2 → C 3 must be taken one after another. No other choice of courses is quicker.", explanation.Sooner)
 }
 
-func TestALongReasonIsSummedUp(t *testing.T) {
+func TestWhyNotSoonerNamesTheLoadThatItWouldTake(t *testing.T) {
 	_, explanation := explained(t, sheettest.Catalog(t, `
 		code,credits,prerequisites
 		Calculus,3,
@@ -113,17 +114,97 @@ func TestALongReasonIsSummedUp(t *testing.T) {
 		Crystallography,3,Mechanics
 		Oceanography,3,Mechanics
 		Meteorology,3,Mechanics`), `{"goal":"all","max_credits":12}`)
-	assert.Equal(t, "4 terms is the least: no choice of courses fits in 3, given their requisites and the limit of 12 credits a term. "+
-		"The longest chain here is "+strings.Join(explanation.Critical, " → ")+".", explanation.Sooner)
-	assert.Equal(t, []string{"Calculus", "Mechanics"}, explanation.Critical[:2])
+	assert.Equal(t, "4 terms is the least: to finish sooner, some term would need at least 15 credits, and your limit is 12.", explanation.Sooner)
+	assert.Empty(t, explanation.Critical)
+}
+
+func waitingCatalog(t *testing.T) *catalog.Catalog {
+	return sheettest.Catalog(t, `
+		code,credits,prerequisites,corequisites,offered,length
+		F 1,3,,,Fall,
+		F 2,3,F 1,,Fall,
+		F 3,3,F 2,,Fall,
+		LAB 1,3,F 1,LEC 1,,
+		LEC 1,3,,LAB 1,,
+		LONG 1,6,,,,2
+		TOP 1,3,6 credits,,,
+		TOP 2,3,TOP 1,,,
+		FIELD 1,3,F 2,,Summer,
+		PEER 1,3,"F 2 or ""equivalent"" or ""permission of instructor""",,,`)
+}
+
+func TestAChainAccountsForEveryTerm(t *testing.T) {
+	for _, tt := range [][2]string{
+		{`{"goal":"F 3"}`, "5 terms is the least: F 1 → F 2 → F 3 must be taken one after another. F 2 and F 3 only run in Fall."},
+		{`{"goal":"LEC 1"}`, "2 terms is the least: F 1 → LAB 1 → LEC 1 must be taken in that order. LAB 1 and LEC 1 may share a term."},
+		{`{"goal":"LONG 1"}`, "2 terms is the least: LONG 1 lasts 2 terms."},
+		{`{"goal":"TOP 2","max_credits":3}`, "4 terms is the least: TOP 1 → TOP 2 must be taken one after another. TOP 1 needs 6 credits first, and that takes 2 terms."},
+		{`{"goal":"LAB 1","term_credits":{"Spring 2028":0}}`, "3 terms is the least: F 1 → LAB 1 must be taken one after another. You are taking Spring 2028 off."},
+		{`{"goal":"LAB 1","pinned":{"F 1":"Fall 2028"}}`, "4 terms is the least: F 1 → LAB 1 must be taken one after another. F 1 is pinned to Fall 2028."},
+	} {
+		_, explanation := explained(t, waitingCatalog(t), tt[0])
+		assert.Equal(t, tt[1], explanation.Sooner)
+	}
+}
+
+func TestAChainHoldsWithNoLimitOnLoad(t *testing.T) {
+	chains := 0
+	for seed := range uint64(600) {
+		sample := plantest.Random(t, seed)
+		schedule, _ := generated(t, sample.Case)
+		if schedule.Status != plan.Optimal {
+			continue
+		}
+		explanation, err := planner.Explain(t.Context(), sample.Case.Catalog, &schedule, brief)
+		require.NoError(t, err)
+		if !strings.Contains(explanation.Sooner, "→") || strings.Contains(explanation.Sooner, "that takes") || strings.Contains(explanation.Sooner, "without") {
+			continue
+		}
+		chains++
+		request := sample.Case.Request
+		request.MaxCredits, request.Minimize = new(credit.Max), []plan.Measure{plan.Terms}
+		request.MinCredits, request.MinCourses, request.MaxCourses, request.MaxShared = 0, 0, 0, nil
+		unlimited, err := planner.Generate(t.Context(), sample.Case.Catalog, request, brief)
+		require.NoError(t, err)
+		require.Equal(t, schedule.Totals.Terms, unlimited.Totals.Terms, "seed %d: %s%v", seed, explanation.Sooner, sample)
+	}
+	assert.Positive(t, chains)
+}
+
+func TestOneSummerIsEnoughForASummerCourse(t *testing.T) {
+	_, explanation := explained(t, waitingCatalog(t), `{"goal":"FIELD 1"}`)
+	require.Len(t, explanation.Remedies, 1, "neither an idle summer nor a waiver of the goal is offered")
+	assert.Equal(t, "Study in Summer 2029 too", explanation.Remedies[0].Label)
+	assert.Equal(t, "Summer 2029", explanation.Remedies[0].Finish)
+}
+
+func TestReasonsNameWhatACourseIsFor(t *testing.T) {
+	_, explanation := explained(t, waitingCatalog(t), `{"goal":"TOP 1"}`)
+	assert.Equal(t, "It is a free elective, there only for its credits: TOP 1 needs 6 credits first.", explanation.Reasons[0].Why)
+	assert.Equal(t, "It is your goal.", explanation.Reasons[len(explanation.Reasons)-1].Why)
+}
+
+func TestCommonConditionsAreAskedInPlainWords(t *testing.T) {
+	_, explanation := explained(t, waitingCatalog(t), `{"goal":"PEER 1"}`)
+	require.Len(t, explanation.Questions, 2)
+	assert.Equal(t, "Have you done the equivalent of the prerequisites for PEER 1? It would save 3 terms.", explanation.Questions[0].Text)
+	assert.Equal(t, "Do you have “permission of instructor” for PEER 1? It would save 3 terms.", explanation.Questions[1].Text)
+}
+
+func TestAFreeElectiveOffersPlainCoursesFirst(t *testing.T) {
+	cat := sheettest.Catalog(t, "code,title\nA 101,\nA 190,Honours Thesis\nA 410,\nB 101,\nB 102,")
+	c, err := plan.NewCase(cat, plantest.Request(t, `{"goal":"A 101 and 6 credits"}`), plantest.Today)
+	require.NoError(t, err)
+	l := c.Lay([]plan.Entry{{Code: "A 101"}, {Code: "B 101"}})
+	assert.Equal(t, []string{"B 102", "A 410", "A 190"}, planner.CodesOf(cat, planner.Alternatives(t.Context(), l, 1)))
 }
 
 func TestWhyNotSooner(t *testing.T) {
 	cat := explainCatalog(t)
 	for request, want := range map[string]string{
-		`{"goal":"A 3 and B 1"}`:                 "4 terms is the least: A 1 → A 2 → A 3 must be taken one after another, and A 3 only runs in Spring.",
+		`{"goal":"A 3 and B 1"}`:                 "4 terms is the least: A 1 → A 2 → A 3 must be taken one after another. A 3 only runs in Spring.",
 		`{"programs":["P"],"max_credits":3}`:     "4 terms is the least: you need at least 12 credits, and 3 terms hold only 9.",
-		`{"goal":"A 2 or S 1"}`:                  "2 terms is the least without more courses whose conditions cannot be checked. Your goal needs A 2 or S 1. A 2 needs A 1 first.",
+		`{"goal":"A 2 or S 1"}`:                  "2 terms is the least without more courses whose conditions cannot be checked: A 1 → A 2 must be taken one after another. No other choice of courses is quicker.",
 		`{"goal":"A 1 and B 1","max_courses":1}`: "2 terms is the least. Your goal needs A 1 and B 1. A term holds at most 1 course.",
 		`{"goal":"A 1","terms":3}`:               "You asked for exactly 3 terms.",
 	} {
@@ -140,7 +221,7 @@ func TestReasonsAndCoverage(t *testing.T) {
 		why[reason.Course] = reason.Why
 	}
 	assert.Equal(t, map[string]string{
-		"A 1": "It lets you take A 2.", "A 2": "It is required for Core (P).", "B 1": "It counts for Choice (P).",
+		"A 1": "It lets you take A 2.", "A 2": "It is required for Core.", "B 1": "It counts for Choice.",
 		"M 2": "It is a free elective, there only for its credits.",
 	}, why)
 	assert.Empty(t, explanation.Covers)

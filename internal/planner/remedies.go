@@ -17,6 +17,8 @@ const (
 	mostRemedies = 6
 	// mostChanges is how many changes one remedy may join, where a request has several conflicts.
 	mostChanges = 6
+	// mostExtraTerms is how many years ahead a term outside the student's seasons is tried.
+	mostExtraTerms = 6
 )
 
 // Remedy is a small change to a request that has no plan, with which the solver found one.
@@ -24,6 +26,14 @@ type Remedy struct {
 	Label   string       `json:"label"`
 	Request plan.Request `json:"request"`
 	Totals  plan.Totals  `json:"totals"`
+	// Finish is the last term of that plan, or empty where nothing is left to take.
+	Finish string `json:"finish,omitempty"`
+}
+
+// addsNothingTo reports whether a remedy is the same as another, or finishes no sooner with more terms of study.
+func (r Remedy) addsNothingTo(other Remedy) bool {
+	extra := other.Request.ExtraTerms
+	return r.Label == other.Label || r.Finish == other.Finish && slices.Contains(extra, r.Finish) && len(extra) < len(r.Request.ExtraTerms)
 }
 
 // change loosens a request by 1 up to so many steps, and says what it did.
@@ -45,7 +55,7 @@ func remediesFor(ctx context.Context, c *plan.Case) []Remedy {
 		for _, next := range changes {
 			if len(into) < mostRemedies {
 				remedy, ok := smallest(ctx, c, append(slices.Clip(made), next))
-				if ok && !slices.ContainsFunc(into, func(r Remedy) bool { return r.Label == remedy.Label }) {
+				if ok && !slices.ContainsFunc(into, remedy.addsNothingTo) {
 					into = append(into, remedy)
 				}
 			}
@@ -134,15 +144,20 @@ func smallest(ctx context.Context, c *plan.Case, changes []change) (Remedy, bool
 	if _, err := scheduleOf(loosened, found); err != nil {
 		return Remedy{}, false
 	}
-	return Remedy{Label: joinCommands(labels), Request: loosened.Request, Totals: found.Totals}, true
+	remedy := Remedy{Label: joinCommands(labels), Request: loosened.Request, Totals: found.Totals}
+	if found.Totals.Terms > 0 {
+		remedy.Finish = loosened.TermName(found.Totals.Terms - 1)
+	}
+	return remedy, true
 }
 
-// changesFor lists first what the student can decide alone, then what needs an adviser.
+// changesFor lists first what the student can decide alone, then what needs an adviser,
+// starting from the root of the trouble, where an exception skips the least.
 func changesFor(c *plan.Case, causes []*cause) (changes, waivers []change) {
 	var own, asked []change
 	for _, cause := range causes {
 		own = append(own, cause.ownChanges(c)...)
-		asked = append(asked, cause.exceptions(c)...)
+		asked = append(cause.exceptions(c), asked...)
 		waivers = append(waivers, cause.waivers(c)...)
 	}
 	return slices.Concat(own, extraTerms(c, causes), asked), waivers
@@ -231,16 +246,19 @@ func extraTerms(c *plan.Case, causes []*cause) (changes []change) {
 		if slices.Contains(c.Calendar.Seasons, season) {
 			continue
 		}
-		// The steps go through the next few such terms, each with those before it.
-		changes = append(changes, change{6, func(r *plan.Request, step int) string {
-			var names []string
-			for term := c.Calendar.Term(0); len(names) < step; {
-				term = term.Next([]catalog.Season{season})
-				names = append(names, c.Catalog.Settings.TermName(term))
-			}
+		var names []string
+		for term := c.Calendar.Term(0); len(names) < mostExtraTerms; {
+			term = term.Next([]catalog.Season{season})
+			names = append(names, c.Catalog.Settings.TermName(term))
+		}
+		study := func(r *plan.Request, names []string) string {
 			r.ExtraTerms = plan.Distinct(slices.Concat(r.ExtraTerms, names))
 			return "Study in " + plan.List(names, "and") + " too"
-		}})
+		}
+		// The steps go through the next few such terms: each alone, then each with those before it.
+		changes = append(changes,
+			change{len(names), func(r *plan.Request, step int) string { return study(r, names[step-1:step]) }},
+			change{len(names), func(r *plan.Request, step int) string { return study(r, names[:step]) }})
 	}
 	return changes
 }
@@ -279,7 +297,8 @@ func (c *cause) waivers(k *plan.Case) []change {
 			r.WaivedRequirements = append(slices.Clip(r.WaivedRequirements), requirement.Program+": "+requirement.Name)
 		})}
 	}
-	if c.need == nil || !c.need.Named() {
+	// To waive all that the student asks for is no help.
+	if c.need == nil || !c.need.Named() || c.kind == causeGoal && len(wishesOf(k)) == 1 {
 		return nil
 	}
 	code := c.need.Rule.Code

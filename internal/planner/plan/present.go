@@ -41,7 +41,7 @@ func (c *Case) EmptySchedule(status Status) Schedule {
 	request := c.Request
 	return Schedule{
 		Format: Format, Status: status, Request: &request,
-		Terms: []ScheduledTerm{}, Requirements: []FilledRequirement{}, Assumes: []Assumption{}, Warnings: c.warnings(),
+		Terms: []ScheduledTerm{}, Requirements: []FilledRequirement{}, Assumes: []Assumption{}, Warnings: c.Warnings(),
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"termwise/internal/catalog"
 )
 
-// warnings names what the request mentions to little or no effect, which is often a slip of the hand.
-func (c *Case) warnings() []string {
+// Warnings names what the request mentions to little or no effect, which is often a slip of the hand.
+func (c *Case) Warnings() []string {
 	warnings := []string{}
 	check := func(codes []string, effect string) {
 		for _, code := range codes {
@@ -30,7 +30,7 @@ func (c *Case) warnings() []string {
 // Warnings adds, to those about the request, each grade that passes only because it is on another scale than its rule's.
 func (l *Layout) Warnings() []string {
 	c := l.Case
-	warnings := c.warnings()
+	warnings := c.Warnings()
 	if len(c.Record) == 0 {
 		return warnings
 	}

@@ -45,6 +45,12 @@ func newTaste(kase *plan.Case, options *Options) *taste {
 	return t
 }
 
+// SortByTaste puts first the courses that the search would sooner pick among equally good ones.
+func SortByTaste(kase *plan.Case, ids []catalog.ID) {
+	t := newTaste(kase, nil)
+	slices.SortStableFunc(ids, func(a, b catalog.ID) int { return int(t.distaste(a) - t.distaste(b)) })
+}
+
 func (t *taste) prefers(id catalog.ID) bool {
 	_, found := slices.BinarySearch(t.preferred, id)
 	return found
