@@ -40,7 +40,7 @@ func TestImportPlanAndExportInABrowser(t *testing.T) {
 			b.Follow("button.primary")
 
 			b.Click(".menu > summary")
-			schedule, err := plan.ReadSchedule(b.Download("a[download]", "GEO-301.json"))
+			schedule, err := plan.ReadSchedule(b.Download("a[download]", "GEO-301-Volcanoes.json"))
 			require.NoError(t, err)
 			assert.Equal(t, plan.Optimal, schedule.Status)
 			assert.Equal(t, []string{"GEO 101", "GEO 201", "GEO 301"}, codesOf(schedule))

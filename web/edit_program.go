@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"termwise/internal/app"
+	"termwise/internal/catalog/prose"
 )
 
 // mostBlocks is the most requirements in one program's form.
@@ -78,6 +80,6 @@ func (p programEditor) readPasted(c echo.Context) error {
 	for _, block := range blocks {
 		p.Doubts[len(p.Blocks)], p.Blocks = block.Doubts, append(p.Blocks, app.BlockOf(block.Requirement))
 	}
-	p.Pasted = ""
+	p.Name, p.Pasted = cmp.Or(p.Name, prose.ProgramName(p.Pasted)), ""
 	return show(c, programEditorView(p))
 }

@@ -31,6 +31,7 @@ type outline struct {
 
 	lead     *line // the heading or instruction of the open list
 	items    []*rule.Rule
+	grade    string    // that each of them needs
 	notes    []section // the sentences that stood in or after it
 	limits   []limit
 	doubts   []string
@@ -66,6 +67,7 @@ func (o *outline) add(i int) {
 			o.total = l
 		}
 		o.close()
+		o.noteProviso("Total credits", l)
 		return
 	case l.kind == headingLine:
 		o.hasParts = o.lead != nil && saysAny(o.lead.text, "requirement", "major", "minor", "program", "degree")
@@ -84,12 +86,28 @@ func (o *outline) add(i int) {
 		if l.rule != nil || o.lead == nil || saysAny(l.text, "all", "each") {
 			o.lead = l
 		}
+		o.grade = cmp.Or(l.grade, o.grade)
 	case l.kind == sentenceLine:
 		o.addSentence(l)
 		return
 	}
+	o.noteProviso(o.heading, l)
 	o.last, o.orNext = l, l.orNext
 	o.limits, o.doubts, o.wording = append(o.limits, l.limits...), append(o.doubts, l.doubts...), append(o.wording, l.text)
+}
+
+func (o *outline) noteProviso(heading string, l *line) {
+	if l.proviso != "" {
+		o.notes = append(o.notes, section{note(heading, l.proviso, l.text), o.track, o.tracks})
+	}
+}
+
+// note keeps words that were not understood as a block to check by hand.
+func note(heading, words, wording string) Block {
+	requirement := catalog.Requirement{
+		Name: cmp.Or(heading, "Requirements") + ", note", Rule: rule.Condition(strings.TrimSuffix(words, ".")), Overlap: true, Wording: wording,
+	}
+	return Block{requirement, []string{fmt.Sprintf(notUnderstood, quote(words))}}
 }
 
 // isTitle reports whether the line after a lone code is its title, and no heading.
@@ -114,6 +132,11 @@ func (o *outline) endGroup() {
 }
 
 func (o *outline) addCourses(l *line) {
+	for leaf := range l.rule.Leaves() {
+		if leaf.Kind == rule.KindCourse {
+			leaf.MinGrade = cmp.Or(leaf.MinGrade, o.grade)
+		}
+	}
 	last := len(o.items) - 1
 	if last < o.groups {
 		last = -1
@@ -160,8 +183,7 @@ func (o *outline) addSentence(l *line) {
 	}
 	block.Name = cmp.Or(o.heading, "Requirements")
 	if err != nil || !checkable(block.Rule) || anyLeaf(block.Rule, func(leaf *rule.Rule) bool { return leaf.Kind == rule.KindCondition && len(block.Doubts) > 0 }) {
-		block.Name, block.Overlap = block.Name+", note", true
-		block.Rule, block.Doubts = rule.Condition(strings.TrimSuffix(l.text, ".")), []string{fmt.Sprintf(notUnderstood, quote(l.text))}
+		block = note(o.heading, l.text, l.text)
 	} else if o.lead != nil && o.lead.kind == headingLine && len(o.items) == 0 {
 		o.lead = nil // the heading's credits were this sentence's
 	}
@@ -180,7 +202,7 @@ func (o *outline) close() {
 	}
 	o.sections, o.notes = append(o.sections, o.notes...), nil
 	o.lead, o.items, o.limits, o.doubts, o.wording, o.last = nil, nil, nil, nil, nil, nil
-	o.hasParts, o.grouped, o.groups = false, false, 0
+	o.hasParts, o.grouped, o.groups, o.grade = false, false, 0, ""
 }
 
 // listed is the rule of the open list.

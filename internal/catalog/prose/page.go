@@ -31,8 +31,11 @@ type line struct {
 	link   role       // "or" or "and", where a course line goes on from the one before
 	orNext bool       // it ends in "or"
 	bare   bool       // a course line with no title
-	limits []limit
-	doubts []string
+	grade  string     // that an instruction asks for in each course of its list
+	// proviso is a second amount that an instruction or a total states, and that is no limit that was understood.
+	proviso string
+	limits  []limit
+	doubts  []string
 }
 
 func (r *Reader) readLine(text string) line {
@@ -55,10 +58,22 @@ func (r *Reader) readLine(text string) line {
 		l.kind = groupLine
 	default:
 		ts, l.limits = p.limits(ts)
-		p.describe(&l, ts)
+		if p.describe(&l, ts); l.kind != sentenceLine {
+			l.proviso = p.proviso(ts)
+		}
 	}
 	l.doubts = p.reading.Doubts
 	return l
+}
+
+// proviso finds "including one at the 400 level" or "of which 24 must be in the humanities".
+func (p *passage) proviso(ts tokens) string {
+	for i := ts.until(0, number|quantity|choose) + 1; i < len(ts); i++ {
+		if (ts[i].has(including) || ts[i].value == "which") && ts[i:].has(number|quantity|choose) {
+			return p.source(ts[ts.skipBack(i, preposition):].trim(stop | colon))
+		}
+	}
+	return ""
 }
 
 // hasVerb tells a sentence about a course from a row of a list.
@@ -109,14 +124,16 @@ func (p *passage) describe(l *line, ts tokens) {
 			l.kind, l.rule = totalLine, &rule.Rule{Kind: rule.KindCredits, Credits: total}
 		}
 	case short && !name.says("choose", "select", "take", "complete", "following") && (name.has(courseWord|must|prerequisite) || !name.only(filler|separator)):
-		l.kind, l.name = headingLine, strings.TrimRight(p.source(name), " :")
+		l.kind, l.name = headingLine, strings.TrimRight(p.source(name), " :*†‡")
 		if rest := ts[len(name):]; l.rule == nil && rest.at(0, number|colon) && namesTrack(l.name) {
 			l.name = strings.TrimRight(l.text, " :") // "Option 1: Systems"
 		} else if l.rule == nil && ts.holds(recognised|negation) && len(rest) > 3 {
 			l.kind = sentenceLine
 		}
-	case command && (l.rule != nil || ts.says("following") || ts.has(all)) && unknownWords(ts) <= 4 && !ts.holds(negation|atMost|consent|grade|advice):
-		l.kind = instructionLine
+	case command && (l.rule != nil || ts.says("following") || ts.has(all)) && unknownWords(ts) <= 4 && !ts.holds(negation|atMost|consent|advice) && (!ts.holds(grade) || l.rule == nil && ts.has(grade) && !saysAny(l.text, "average", "gpa")):
+		if l.kind = instructionLine; ts.has(grade) {
+			l.grade = ts[ts.index(grade)].value
+		}
 		if l.rule != nil && l.rule.Pool.Everything() && !ts.says("following", "below", "list") && !ts.has(choose) && unknownWords(ts) > 0 && !namesTrack(l.text) {
 			p.doubt("Which courses count for %s was not understood.", quote(l.text))
 		}

@@ -32,7 +32,9 @@ func (r *Reader) ReadProgram(page string) ([]Block, error) {
 	o.close()
 	blocks := joinTracks(o.sections)
 	if o.total != nil {
-		blocks = append(blocks, Block{Requirement: catalog.Requirement{Name: "Total credits", Rule: o.total.rule, Overlap: true, Wording: o.total.text}})
+		p := passage{Reader: r}
+		total := catalog.Requirement{Name: "Total credits", Rule: p.limited(o.total.rule, o.total.limits), Overlap: true, Wording: o.total.text}
+		blocks = append(blocks, Block{total, p.reading.Doubts})
 	}
 	seen := map[string]int{}
 	for i := range blocks {
@@ -45,6 +47,18 @@ func (r *Reader) ReadProgram(page string) ([]Block, error) {
 		}
 	}
 	return blocks, nil
+}
+
+// ProgramName is a pasted page's first line, where that names a degree.
+func ProgramName(page string) string {
+	const mostWords = 12
+	first, _, _ := strings.Cut(strings.TrimSpace(withoutMarkup(page)), "\n")
+	first = strings.TrimSpace(first)
+	names := degreeName.MatchString(first) || !strings.HasSuffix(first, ".") && saysAny(first, "bachelor", "master", "associate", "minor", "major", "certificate", "diploma")
+	if !names || len(strings.Fields(first)) > mostWords || saysAny(first, "requirement", "course", "credit", "elective", "core") {
+		return ""
+	}
+	return first
 }
 
 // joinTracks makes one block of each run of tracks.

@@ -124,6 +124,26 @@ var pages = []struct{ name, page, want string }{
 		Mathematics: (MATH 150 and MATH 151) or (MATH 250 and GEO 110 and GEO 110L)
 		Electives: 3 courses from (GEO 301, GEO 302, ART 250, MATH 2xx) and at most 1 course except (GEO *)
 		Total credits: 120 credits (overlap)`},
+	{"grades and provisos", `
+		The degree requires 120 credits, of which 24 must be in the humanities.
+		Foundation*
+		Complete each of the following with a grade of C or better:
+		GEO 101
+		MATH 150
+		or MATH 151
+		Breadth
+		Complete 9 credits in ART or HIST, including one course at the 200 level.`, `
+		Total credits, note: "of which 24 must be in the humanities" ? (overlap)
+		Foundation: GEO 101 (min C) and (MATH 150 (min C) or MATH 151 (min C))
+		Breadth: 9 credits from (ART *, HIST *)
+		Breadth, note: "including one course at the 200 level" ? (overlap)
+		Total credits: 120 credits (overlap)`},
+	{"a total with a limit", `
+		Core
+		GEO 101
+		A total of 120 credits, of which at least 45 credits must be at the 300 level.`, `
+		Core: GEO 101
+		Total credits: 120 credits and at most 75 credits except (*3xx) (overlap)`},
 	{"credits that do not fit", `
 		Core (3 credits)
 		GEO 301
@@ -161,6 +181,17 @@ func TestReadProgram(t *testing.T) {
 			}
 			assert.Equal(t, strings.TrimSpace(strings.ReplaceAll(tt.want, "\t", "")), strings.Join(got, "\n"))
 		})
+	}
+}
+
+func TestProgramName(t *testing.T) {
+	for page, want := range map[string]string{
+		"\n Bachelor of Arts in Geology\nCore": "Bachelor of Arts in Geology",
+		"Geology B.S.\nCore":                   "Geology B.S.",
+		"Major Requirements\nGEO 101":          "",
+		"Foundation\nGEO 101":                  "",
+	} {
+		assert.Equal(t, want, prose.ProgramName(page))
 	}
 }
 
