@@ -67,7 +67,6 @@ func (o *outline) add(i int) {
 			o.total = l
 		}
 		o.close()
-		o.noteProviso("Total credits", l)
 		return
 	case l.kind == headingLine:
 		o.hasParts = o.lead != nil && saysAny(o.lead.text, "requirement", "major", "minor", "program", "degree")
@@ -91,15 +90,11 @@ func (o *outline) add(i int) {
 		o.addSentence(l)
 		return
 	}
-	o.noteProviso(o.heading, l)
+	if l.proviso != "" {
+		o.notes = append(o.notes, section{note(o.heading, l.proviso, l.text), o.track, o.tracks})
+	}
 	o.last, o.orNext = l, l.orNext
 	o.limits, o.doubts, o.wording = append(o.limits, l.limits...), append(o.doubts, l.doubts...), append(o.wording, l.text)
-}
-
-func (o *outline) noteProviso(heading string, l *line) {
-	if l.proviso != "" {
-		o.notes = append(o.notes, section{note(heading, l.proviso, l.text), o.track, o.tracks})
-	}
 }
 
 // note keeps words that were not understood as a block to check by hand.

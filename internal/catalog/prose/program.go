@@ -35,6 +35,9 @@ func (r *Reader) ReadProgram(page string) ([]Block, error) {
 		p := passage{Reader: r}
 		total := catalog.Requirement{Name: "Total credits", Rule: p.limited(o.total.rule, o.total.limits), Overlap: true, Wording: o.total.text}
 		blocks = append(blocks, Block{total, p.reading.Doubts})
+		if o.total.proviso != "" {
+			blocks = append(blocks, note(total.Name, o.total.proviso, o.total.text))
+		}
 	}
 	seen := map[string]int{}
 	for i := range blocks {

@@ -133,11 +133,11 @@ var pages = []struct{ name, page, want string }{
 		or MATH 151
 		Breadth
 		Complete 9 credits in ART or HIST, including one course at the 200 level.`, `
-		Total credits, note: "of which 24 must be in the humanities" ? (overlap)
 		Foundation: GEO 101 (min C) and (MATH 150 (min C) or MATH 151 (min C))
 		Breadth: 9 credits from (ART *, HIST *)
 		Breadth, note: "including one course at the 200 level" ? (overlap)
-		Total credits: 120 credits (overlap)`},
+		Total credits: 120 credits (overlap)
+		Total credits, note: "of which 24 must be in the humanities" ? (overlap)`},
 	{"a total with a limit", `
 		Core
 		GEO 101

@@ -47,7 +47,7 @@ func newTaste(kase *plan.Case, options *Options) *taste {
 
 // SortByTaste puts first the courses that the search would sooner pick among equally good ones.
 func SortByTaste(kase *plan.Case, ids []catalog.ID) {
-	t := newTaste(kase, nil)
+	t := newTaste(kase, &Options{})
 	slices.SortStableFunc(ids, func(a, b catalog.ID) int { return int(t.distaste(a) - t.distaste(b)) })
 }
 
