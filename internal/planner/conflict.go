@@ -121,7 +121,9 @@ func blameWithin(ctx context.Context, c *plan.Case, atMost map[plan.Measure]int6
 	return q.standing(slices.Concat(wishes, facts, limits))
 }
 
-func (q *inquiry) cutShort(ctx context.Context) bool { return q.work <= 0 || q.telling == 0 || ctx.Err() != nil }
+func (q *inquiry) cutShort(ctx context.Context) bool {
+	return q.work <= 0 || q.telling == 0 || ctx.Err() != nil
+}
 
 func (q *inquiry) standing(causes []*cause) []*cause {
 	return slices.DeleteFunc(slices.Clone(causes), func(c *cause) bool { return q.gone[c] })
