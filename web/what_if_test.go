@@ -70,7 +70,7 @@ func TestACourseThatRunsOnOpensNothingBeforeItEnds(t *testing.T) {
 	answer := w.send(w.path+"/ask", "fail", "0")
 	assertSays(t, answer, http.StatusOK, "same term", "3 credits more")
 	w.Post(answer.Path+"/take", "apply", "")
-	assert.Regexp(t, `Fall 2030 3 of 3 cr YEAR 1 .* Fall 2031 .* NEXT 1`, w.Get(w.path).Text())
+	assert.Regexp(t, `Fall 2030 3/3 cr YEAR 1 .* Fall 2031 .* NEXT 1`, w.Get(w.path).Text())
 	w.do("undo", "")
 
 	assertSays(t, w.send(w.path+"/ask", "fail", "1"), http.StatusOK, "2 terms later", "6 credits more")

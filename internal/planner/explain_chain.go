@@ -116,8 +116,8 @@ func chainReason(ctx context.Context, l *plan.Layout, allowed func(catalog.ID) b
 		} else if !wish.need.Met(anyWay.counted(terms-1, true)) {
 			chain.follow(wish.need, terms, true)
 		}
-		if len(chain.links) > 0 {
-			return chain.words(), CodesOf(c.Catalog, chain.courses())
+		if waits, length := chain.walk(); len(chain.links) > 0 && length == terms {
+			return chain.words(waits), CodesOf(c.Catalog, chain.courses())
 		}
 	}
 	return "", nil
@@ -136,8 +136,6 @@ type chain struct {
 
 type link struct {
 	course catalog.ID
-	// ready is the first term for which it has its requisites.
-	ready int
 	// corequisite marks a course that may share a term with the one that needs it.
 	corequisite bool
 }
@@ -161,23 +159,26 @@ func (c *chain) counted(term int, wish bool) plan.Counter {
 }
 
 func (c *chain) add(id catalog.ID, corequisite bool) {
-	c.links = append(c.links, link{id, c.first[id], corequisite})
+	c.links = append(c.links, link{id, corequisite})
 	if _, pinned := c.pin(id); pinned {
 		return
 	}
-	ready := c.ready(id)
-	if c.links[len(c.links)-1].ready = ready; ready > 0 {
+	// Corequisites may only be waiting for this course, so they are blamed only where nothing else holds it back.
+	ready := c.ready(id, false)
+	if c.nextOpen(id, ready) < c.first[id] {
+		ready = c.ready(id, true)
+	}
+	if ready > 0 {
 		c.follow(c.kase.Option(id).Need, ready, false)
 	}
 }
 
-// ready is the first term for which a course has its requisites. Corequisites are not blamed for
-// a term that is closed to it, since they may only be waiting for it.
-func (c *chain) ready(id catalog.ID) int {
+// ready is the first term for which a course has its requisites.
+func (c *chain) ready(id catalog.ID, corequisitesToo bool) int {
 	for term := c.first[id] - 1; term >= 0; term-- {
-		counted, closed := c.counted(term, false), !c.open(id, term)
+		counted := c.counted(term, false)
 		if !c.kase.Option(id).Need.Met(func(leaf *plan.Need) int64 {
-			if closed && leaf.Timing != plan.Before {
+			if !corequisitesToo && leaf.Timing != plan.Before {
 				return leaf.Amount
 			}
 			return counted(leaf)
@@ -186,6 +187,14 @@ func (c *chain) ready(id catalog.ID) int {
 		}
 	}
 	return 0
+}
+
+// nextOpen is the first term from this one on that is open to a course of the chain.
+func (c *chain) nextOpen(id catalog.ID, term int) int {
+	for term < c.first[id] && !c.open(id, term) {
+		term++
+	}
+	return term
 }
 
 // follow adds what keeps a need from being met a term before this one, a prerequisite if it can.
@@ -214,7 +223,7 @@ func (c *chain) follow(need *plan.Need, term int, wish bool) {
 func (c *chain) code(link link) string { return c.kase.Catalog.Course(link.course).Code }
 
 // words has a sentence for the order, and one for each thing that makes a course wait.
-func (c *chain) words() string {
+func (c *chain) words(waits []string) string {
 	var order, sentences []string
 	manner := " must be taken one after another"
 	for i, link := range slices.Backward(c.links) {
@@ -235,26 +244,30 @@ func (c *chain) words() string {
 	if c.credits != nil {
 		sentences = append(sentences, c.code(c.links[len(c.links)-1])+" needs "+c.credits.LackInTime(plan.OnlyEarned)+", and that takes "+plan.Count(c.earnedBy, "term"))
 	}
-	if sentences = append(sentences, c.waits()...); c.chosen {
+	if sentences = append(sentences, waits...); c.chosen {
 		sentences = append(sentences, "No other choice of courses is quicker")
 	}
 	return strings.Join(sentences, ". ")
 }
 
-// waits says why courses start later than their requisites allow.
-func (c *chain) waits() (sentences []string) {
+// walk takes the chain's courses and no others, each as soon as it can. It says what they wait for, and how many terms it all takes.
+func (c *chain) walk() (sentences []string, terms int) {
 	var offerings, off []string
 	codes := map[string][]string{} // by offering
+	term := c.earnedBy
 	for _, link := range slices.Backward(c.links) {
-		if term, pinned := c.pin(link.course); pinned {
-			sentences = append(sentences, c.code(link)+" is pinned to "+c.kase.TermName(term))
+		if pin, pinned := c.pin(link.course); pinned {
+			sentences, term = append(sentences, c.code(link)+" is pinned to "+c.kase.TermName(pin)), pin
 		}
-		for term := link.ready; term < c.first[link.course]; term++ {
+		for start := c.nextOpen(link.course, term); term < start; term++ {
 			if offering := c.kase.OfferingWords(link.course); !c.kase.Runs(link.course, term) {
 				offerings, codes[offering] = append(offerings, offering), append(codes[offering], c.code(link))
-			} else if c.kase.Calendar.Limits(term).Off() {
+			} else {
 				off = append(off, c.kase.TermName(term))
 			}
+		}
+		if terms = term + c.kase.Option(link.course).Length; !link.corequisite {
+			term = terms
 		}
 	}
 	for _, offering := range plan.Distinct(offerings) {
@@ -267,5 +280,5 @@ func (c *chain) waits() (sentences []string) {
 	if len(off) > 0 {
 		sentences = append(sentences, "You are taking "+plan.List(off, "and")+" off")
 	}
-	return sentences
+	return sentences, terms
 }

@@ -118,7 +118,11 @@ func creditReason(ctx context.Context, c *plan.Case, terms int, atMost map[plan.
 	if terms == 1 {
 		holds = " holds "
 	}
-	return "you need at least " + least.Words() + ", and " + plan.Count(terms, "term") + holds + "only " + room.String()
+	opening := "you need at least "
+	if len(c.Record) > 0 {
+		opening = "you still need at least "
+	}
+	return opening + least.Words() + ", and " + plan.Count(terms, "term") + holds + "only " + room.String()
 }
 
 // loadReason is empty unless a higher limit on a term's credits would give a plan within the others.

@@ -126,6 +126,7 @@ func waitingCatalog(t *testing.T) *catalog.Catalog {
 		F 3,3,F 2,,Fall,
 		LAB 1,3,F 1,LEC 1,,
 		LEC 1,3,,LAB 1,,
+		LATE 1,3,,F 2,Spring,
 		LONG 1,6,,,,2
 		TOP 1,3,6 credits,,,
 		TOP 2,3,TOP 1,,,
@@ -137,6 +138,8 @@ func TestAChainAccountsForEveryTerm(t *testing.T) {
 	for _, tt := range [][2]string{
 		{`{"goal":"F 3"}`, "5 terms is the least: F 1 → F 2 → F 3 must be taken one after another. F 2 and F 3 only run in Fall."},
 		{`{"goal":"LEC 1"}`, "2 terms is the least: F 1 → LAB 1 → LEC 1 must be taken in that order. LAB 1 and LEC 1 may share a term."},
+		{`{"goal":"LATE 1"}`, "4 terms is the least: F 1 → F 2 → LATE 1 must be taken in that order. F 2 and LATE 1 may share a term. " +
+			"F 2 only runs in Fall. LATE 1 only runs in Spring."},
 		{`{"goal":"LONG 1"}`, "2 terms is the least: LONG 1 lasts 2 terms."},
 		{`{"goal":"TOP 2","max_credits":3}`, "4 terms is the least: TOP 1 → TOP 2 must be taken one after another. TOP 1 needs 6 credits first, and that takes 2 terms."},
 		{`{"goal":"LAB 1","term_credits":{"Spring 2028":0}}`, "3 terms is the least: F 1 → LAB 1 must be taken one after another. You are taking Spring 2028 off."},
