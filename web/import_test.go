@@ -133,3 +133,9 @@ func TestCatalogImportedByCommandAppearsWhileServing(t *testing.T) {
 func TestAFormOfEndlessPartsIsRefused(t *testing.T) {
 	assertSays(t, newVisitor(t).PostFiles("/imports", slices.Repeat([]string{"field", ""}, 1001)...), http.StatusUnprocessableEntity, "at most 1000 parts")
 }
+
+func TestASecondCatalogIsOfferedAnotherName(t *testing.T) {
+	v := newVisitor(t)
+	v.Post(v.Upload("/imports", courses).Path+"/confirm", "name", "My catalog")
+	assert.Contains(t, v.Upload("/imports", courses).Body, `value="My catalog (2)"`)
+}

@@ -2,9 +2,13 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+
+	"termwise/internal/store"
 )
 
 // nameless matches what files and folders are called whatever college they are from.
@@ -18,6 +22,15 @@ func CatalogName(path string) string {
 		}
 	}
 	return "My catalog"
+}
+
+// unusedName numbers a name that another catalog has, so that menus tell them apart.
+func unusedName(name string, others []store.Catalog) string {
+	unused := name
+	for n := 2; slices.ContainsFunc(others, func(c store.Catalog) bool { return c.Name == unused }); n++ {
+		unused = fmt.Sprintf("%s (%d)", name, n)
+	}
+	return unused
 }
 
 // RenameCatalog gives a catalog another name, in all its versions.

@@ -101,7 +101,7 @@ func searchable(text string) string {
 
 func newSearchIndex(cat *catalog.Catalog) *searchIndex {
 	index := &searchIndex{entries: make([]searchEntry, len(cat.Courses)), byStem: map[string][]catalog.ID{}}
-	subjects, tags, levels, seasons := map[string]bool{}, map[string]bool{}, map[int]bool{}, map[catalog.Season]bool{}
+	subjects, tags, levels, seasons := map[string]string{}, map[string]bool{}, map[int]bool{}, map[catalog.Season]bool{}
 	for i := range cat.Courses {
 		course := &cat.Courses[i]
 		heading := searchable(course.Code + " " + course.Title + " " + strings.Join(course.SameAs, " "))
@@ -110,7 +110,10 @@ func newSearchIndex(cat *catalog.Catalog) *searchIndex {
 		index.all = append(index.all, catalog.ID(i))
 		index.addStems(catalog.ID(i), everything)
 		index.addStems(catalog.ID(i), searchable(index.entries[i].key))
-		subjects[course.Subject()], levels[course.Level()] = true, true
+		levels[course.Level()] = true
+		if key := strings.ToUpper(course.Subject()); subjects[key] != key {
+			subjects[key] = course.Subject() // of its spellings, the one in capitals is kept
+		}
 		for _, tag := range course.Tags {
 			tags[tag] = true
 		}
@@ -120,7 +123,7 @@ func newSearchIndex(cat *catalog.Catalog) *searchIndex {
 	}
 	delete(subjects, "")
 	index.Facets = Facets{
-		slices.Sorted(maps.Keys(subjects)), slices.Sorted(maps.Keys(tags)), slices.Sorted(maps.Keys(levels)), slices.Sorted(maps.Keys(seasons)),
+		slices.Sorted(maps.Values(subjects)), slices.Sorted(maps.Keys(tags)), slices.Sorted(maps.Keys(levels)), slices.Sorted(maps.Keys(seasons)),
 	}
 	return index
 }

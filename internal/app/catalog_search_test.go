@@ -27,3 +27,8 @@ func TestTheIndexPassesOverNoMatch(t *testing.T) {
 		}
 	}
 }
+
+func TestASubjectIsListedOnceHoweverItIsSpelled(t *testing.T) {
+	index := newSearchIndex(catalog.New(catalog.Contents{Courses: []catalog.Course{{Code: "bio101"}, {Code: "BIO 102"}, {Code: "Bio 103"}, {Code: "Ae 1"}}}))
+	require.Equal(t, []string{"Ae", "BIO"}, index.Subjects)
+}

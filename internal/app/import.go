@@ -100,17 +100,20 @@ func (a *App) newImport(ctx context.Context, user *User, catalogID string, cours
 		return Import{}, &Error{Invalid, "Choose a catalog file first."}
 	}
 	in := Import{Courses: courses, Programs: programs, Target: store.Catalog{ID: store.NewID(), Name: CatalogName(courses.Name)}}
-	if catalogID != "" {
-		var err error
-		if in.Target, err = a.catalogInfo(ctx, user, catalogID, Edit); err != nil {
-			return in, err
-		}
-		if in.Reading, err = a.store.Reading(ctx, in.Target.Version.ID); err != nil {
-			return in, err
-		}
-		in.carriesColumns = true
-		in.Reading.Encoding = "" // the new file may be saved in another, which would then be garbled in silence
+	if catalogID == "" {
+		others, err := a.Catalogs(ctx, user)
+		in.Target.Name = unusedName(in.Target.Name, others)
+		return in, err
 	}
+	var err error
+	if in.Target, err = a.catalogInfo(ctx, user, catalogID, Edit); err != nil {
+		return in, err
+	}
+	if in.Reading, err = a.store.Reading(ctx, in.Target.Version.ID); err != nil {
+		return in, err
+	}
+	in.carriesColumns = true
+	in.Reading.Encoding = "" // the new file may be saved in another, which would then be garbled in silence
 	return in, nil
 }
 

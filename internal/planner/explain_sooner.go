@@ -46,6 +46,9 @@ func whyNotSooner(ctx context.Context, l *plan.Layout, schedule *plan.Schedule) 
 		}
 		opening += " without " + plan.List(words, "or")
 	}
+	if words := creditReason(ctx, c, terms-1, atMost); words != "" {
+		return opening + ": " + words + ".", nil
+	}
 	_, assumesNoMore := atMost[plan.Assumptions]
 	planned := l.Courses()
 	allowed := func(id catalog.ID) bool {
@@ -53,9 +56,6 @@ func whyNotSooner(ctx context.Context, l *plan.Layout, schedule *plan.Schedule) 
 	}
 	if words, chain := chainReason(ctx, l, allowed); words != "" {
 		return opening + ": " + words + ".", &plan.Conflict{Courses: chain, Facts: []string{words + "."}}
-	}
-	if words := creditReason(ctx, c, terms-1, atMost); words != "" {
-		return opening + ": " + words + ".", nil
 	}
 	if words := loadReason(ctx, c, atMost); words != "" {
 		return opening + ": " + words + ".", nil

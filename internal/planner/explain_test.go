@@ -128,7 +128,7 @@ func waitingCatalog(t *testing.T) *catalog.Catalog {
 		LEC 1,3,,LAB 1,,
 		LATE 1,3,,F 2,Spring,
 		LONG 1,6,,,,2
-		TOP 1,3,6 credits,,,
+		TOP 1,3,7 credits,,,
 		TOP 2,3,TOP 1,,,
 		FIELD 1,3,F 2,,Summer,
 		PEER 1,3,"F 2 or ""equivalent"" or ""permission of instructor""",,,`)
@@ -141,7 +141,7 @@ func TestAChainAccountsForEveryTerm(t *testing.T) {
 		{`{"goal":"LATE 1"}`, "4 terms is the least: F 1 → F 2 → LATE 1 must be taken in that order. F 2 and LATE 1 may share a term. " +
 			"F 2 only runs in Fall. LATE 1 only runs in Spring."},
 		{`{"goal":"LONG 1"}`, "2 terms is the least: LONG 1 lasts 2 terms."},
-		{`{"goal":"TOP 2","max_credits":3}`, "4 terms is the least: TOP 1 → TOP 2 must be taken one after another. TOP 1 needs 6 credits first, and that takes 2 terms."},
+		{`{"goal":"TOP 2","max_credits":6}`, "4 terms is the least: TOP 1 → TOP 2 must be taken one after another. TOP 1 needs 7 credits first, and that takes 2 terms."},
 		{`{"goal":"LAB 1","term_credits":{"Spring 2028":0}}`, "3 terms is the least: F 1 → LAB 1 must be taken one after another. You are taking Spring 2028 off."},
 		{`{"goal":"LAB 1","pinned":{"F 1":"Fall 2028"}}`, "4 terms is the least: F 1 → LAB 1 must be taken one after another. F 1 is pinned to Fall 2028."},
 	} {
@@ -183,7 +183,7 @@ func TestOneSummerIsEnoughForASummerCourse(t *testing.T) {
 
 func TestReasonsNameWhatACourseIsFor(t *testing.T) {
 	_, explanation := explained(t, waitingCatalog(t), `{"goal":"TOP 1"}`)
-	assert.Equal(t, "It is a free elective, there only for its credits: TOP 1 needs 6 credits first.", explanation.Reasons[0].Why)
+	assert.Equal(t, "It is a free elective, there only for its credits: TOP 1 needs 7 credits first.", explanation.Reasons[0].Why)
 	assert.Equal(t, "It is your goal.", explanation.Reasons[len(explanation.Reasons)-1].Why)
 }
 

@@ -27,6 +27,9 @@ var phrasing = map[string]string{
 		GEO 101 or GEO 110/L                                   => GEO 101 or (GEO 110 and GEO 110L)
 		ART 110/ART 111                                        => ART 110 and ART 111
 		GEO 101 and ART 101 or GEO 102 and ART 101             => (GEO 101 and ART 101) or (GEO 102 and ART 101)`,
+	"not for everyone, or not from here": `
+		GEO 101. Also, for students in the arts, ART 101 and ART 110. => GEO 101 and "Also, for students in the arts, ART 101 and ART 110" ?
+		2 units of high school chemistry                       => "2 units of high school chemistry"`,
 	"codes": `
 		MATH 150 or 151, and ART 201W                          => (MATH 150 or MATH 151) and ART 201W
 		101 or 102                                             => GEO 101 or GEO 102

@@ -41,6 +41,8 @@ func (p *passage) quantity(ts tokens, i int) tokens {
 		return ts
 	case a.measure == 0 && ts[i:end].has(topic) && !ts[i].has(article):
 		return ts // "upper division CSE" is a kind of student
+	case ts[end:min(ts.skip(end, filler)+1, len(ts))].says("high school", "secondary school"):
+		return ts
 	case len(a.levels) > 0 && (p.dotted || p.byName):
 		return ts
 	}

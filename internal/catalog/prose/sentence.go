@@ -184,6 +184,8 @@ func (p *passage) isCommentary(ts tokens) bool {
 		return true
 	case !ts.holds(course):
 		return false
+	case named > 0 && ts[:ts.skip(0, filler|separator)].says("for") && saysAny(p.source(ts[:named]), "student", "major"):
+		return true // "For students in the life sciences, A" is no demand on the others
 	case ts.has(may) && !ts.has(timing), ts.at(ts.skip(0, filler), including):
 		return true
 	case named > 0 && !ts.has(must|recognised&^equivalent|quantity) && (ts.at(0, equivalent) || unknownWords(ts[ts.since(named, separator):named]) > 0):

@@ -62,7 +62,7 @@
       const refusal = /** @type {HTMLElement | null} */ (bench.querySelector(".refused > *"));
       refusal?.parentElement?.classList.add("floating");
       if (refusal) announce("");
-      (refusal ?? byId(focus) ?? byId("panel") ?? byId(opener) ?? byId("undo"))?.focus({ preventScroll: true });
+      [refusal, ...[focus, "panel", opener, "undo", "redo"].map(byId)].find((next) => next?.matches(":not(:disabled)"))?.focus({ preventScroll: true });
     } catch {
       warn("That may not have been saved. Check your connection, and load the page again.");
     } finally {
