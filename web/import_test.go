@@ -79,7 +79,7 @@ func TestPreviewSettingsAndMissingCourses(t *testing.T) {
 
 	page = v.Post(page.Path+"/settings", append(settings, "cap", "7,5")...)
 	catalog := v.Post(page.Path+"/confirm", "name", "Mine").Path
-	assertSays(t, v.Post(catalog+"/plan", "goal", "AB 301", "start", "Michaelmas 2030"), http.StatusOK, "Finish in Michaelmas 2032", "of 7.5 cr")
+	assertSays(t, v.Post(catalog+"/plan", "goal", "AB 301", "start", "Michaelmas 2030"), http.StatusOK, "Finish in Michaelmas 2032", "/7.5 cr")
 }
 
 func TestNewVersionLeavesPlansOnTheirOwn(t *testing.T) {
