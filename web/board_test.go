@@ -286,3 +286,10 @@ func TestExportRestoresThePlanAndMatchesItsSchema(t *testing.T) {
 	assertSays(t, w.PostFiles("/plans", "catalog", "demo", "plan.json", export), refused, "does not fit")
 	assertSays(t, w.PostFiles("/plans", "catalog", "demo", "plan.json", "code,term"), refused, "not an exported plan", "line 1")
 }
+
+func TestTheAuditDoesNotCountAConditionAsPlanned(t *testing.T) {
+	v := newVisitor(t)
+	w := workbench{Visitor: v, t: t, catalog: v.Import("Hill", courses, "program,requirement,rule\nP,Core,GEO 101\nP,Trip,\"\"\"a field trip\"\"\"\n")}
+	w = w.imported(`{"request":{"programs":["P"],"start":"Fall 2030"},"terms":[{"courses":["GEO 101"]}]}`)
+	assertSays(t, w.Get(w.path+"/audit"), http.StatusOK, "0 done 1 planned 1 to check")
+}
