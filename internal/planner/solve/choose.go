@@ -25,6 +25,8 @@ type chooser struct {
 	variables         []int32 // by column
 	rootLow, rootHigh []int64 // by column, before any branching
 	sizes             []size
+	windows           []*window
+	confinements      []confinement
 	relaxed           *lp.Program
 	inRelaxed         []bool    // by row of free
 	crowded           int       // how many rows relaxed may have before the slack ones are dropped
@@ -43,6 +45,9 @@ type chooser struct {
 	unsure   bool
 	done     bool
 	failures int // choices that could not be placed
+	// countsFirst says which way of branching has its turn, which ends at the meter's reading turnEnd.
+	countsFirst, turnOver bool
+	turnEnd               int64
 	// needsCalendar ends the search so that it can start again with the terms in its program.
 	needsCalendar bool
 }
@@ -84,7 +89,7 @@ func (s *solver) choose(q question, budget int64) answer {
 func (c *chooser) solve() {
 	if c.program.propagate(c.meter) {
 		c.reduce()
-		c.explore(0)
+		c.search()
 	}
 }
 
@@ -96,19 +101,14 @@ func (c *chooser) reduce() {
 		}
 	}
 	c.countSizes()
+	c.findConfinements()
 	c.rootLow, c.rootHigh = slices.Clone(c.free.low), slices.Clone(c.free.high)
 	for _, r := range c.program.rows {
 		c.addRow(r)
 	}
 	n := len(c.free.low)
 	c.point, c.urgency, c.reduced, c.packable = make([]float64, n), make([]float64, n), make([]float64, n), map[string]bool{}
-	for _, r := range c.free.rows {
-		for _, t := range r.terms {
-			if t.coef > 0 && len(r.terms) <= maxOwnRow {
-				c.urgency[t.variable] += 0.1
-			}
-		}
-	}
+	c.guessUrgency()
 	low, high := make([]float64, n), make([]float64, n)
 	for column := range low {
 		low[column], high[column] = float64(c.free.low[column]), float64(c.free.high[column])
@@ -179,43 +179,6 @@ func (c *chooser) guide() []float64 {
 		}
 	}
 	return guide
-}
-
-func (c *chooser) running() bool {
-	if !c.done && (!c.meter.Running() || c.meter.Used > c.stop) {
-		c.done, c.unsure = true, true
-	}
-	return !c.done
-}
-
-// explore searches all that the current bounds allow, and leaves them as it found them.
-// It reports whether it got past the first look.
-func (c *chooser) explore(depth int) (branched bool) {
-	defer c.free.undo(len(c.free.trail))
-	for c.running() && c.free.propagate(c.meter) && c.relax() {
-		if c.fixByCost(depth); c.cutByPacking() {
-			continue
-		}
-		column := c.fractional()
-		if column == place.NoItem {
-			c.tryPoint()
-			continue
-		}
-		below := int64(math.Floor(c.point[column]))
-		sides := [2][2]int64{{below + 1, math.MaxInt64}, {math.MinInt64, below}}
-		if c.point[column]-float64(below) < 0.3 {
-			sides[0], sides[1] = sides[1], sides[0]
-		}
-		mark := len(c.free.trail)
-		c.free.narrow(column, sides[0][0], sides[0][1])
-		if !c.explore(depth + 1) {
-			c.urgency[column]++
-		}
-		c.free.undo(mark)
-		c.free.narrow(column, sides[1][0], sides[1][1])
-		branched, depth = true, depth+1
-	}
-	return branched
 }
 
 // relax solves the linear program, bringing in rows only as they are broken. It reports whether there is a solution.
@@ -294,36 +257,4 @@ func (c *chooser) fixByCost(depth int) {
 			}
 		}
 	}
-}
-
-// fractional picks the column to branch on. The count of a size goes first, since no single course of many alike ones moves the bound.
-func (c *chooser) fractional() int32 {
-	best, bestScore := int32(place.NoItem), 0.0
-	for column, value := range c.point {
-		part := value - math.Floor(value)
-		if min(part, 1-part) < 1e-6 {
-			continue
-		}
-		score := (min(part, 1-part) + 0.1*part + 0.05) * (1 + c.urgency[column])
-		if column >= len(c.variables) {
-			score *= 8
-		} else if v := c.variables[column]; int(v) >= len(c.model.program.low) {
-			score *= c.calendarWeight(v)
-		}
-		if score > bestScore {
-			best, bestScore = int32(column), score
-		}
-	}
-	return best
-}
-
-// calendarWeight holds back branching on terms, at which the placer is quicker, until choices keep failing.
-func (c *chooser) calendarWeight(v int32) float64 {
-	switch {
-	case v >= c.firstCount && c.failures >= 1:
-		return 4
-	case v < c.firstCount && c.failures >= 3:
-		return 0.004
-	}
-	return 0
 }

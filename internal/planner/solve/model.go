@@ -27,7 +27,8 @@ type model struct {
 	gates   map[gateKey]int32
 	claims  [][]claim // by requirement
 	costs   [measureCount]cost
-	least   []int64 // by variable, once [solver.required] has been asked
+	paid    []float64 // by variable: how often branching on it has paid
+	least   []int64   // by variable, once [solver.required] has been asked
 }
 
 type span struct{ from, to int32 }
@@ -83,6 +84,7 @@ func newModel(owner *solver, floorTerms int) *model {
 			return nil
 		}
 	}
+	m.paid = make([]float64, len(m.program.low))
 	return m
 }
 

@@ -32,7 +32,9 @@ type frame struct {
 	// firstCount is the first variable that counts the items of a size in a term, or 0 without a calendar.
 	firstCount int32
 	counts     [][]count // by term
-	bulks      []bulk    // by item
+	// by has, for the first of each group of alike items and each term from -1, a variable for how many are in that term or an earlier one.
+	by, alike [][]int32
+	bulks     []bulk // by item
 }
 
 // newFrame returns nil where the limits plainly leave no plan.

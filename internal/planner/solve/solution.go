@@ -57,21 +57,8 @@ func (s *solution) fillsTerms() bool {
 
 // holds reports whether a need is met for an item in a term.
 func (s *solution) holds(need *place.Need, term int) bool {
-	if need == nil {
-		return true
-	}
-	missing := need.Amount
-	for _, part := range need.Parts {
-		if s.holds(part, term) {
-			missing--
-		}
-	}
-	if pool := need.Pool; pool != nil {
-		for at, item := range pool.Items {
-			if other := s.terms[item]; other != place.NoItem && other <= term-pool.Lag() && (pool.Timing != plan.SameTerm || other == term) {
-				missing -= pool.Weights[at]
-			}
-		}
-	}
-	return missing <= 0
+	return need.Met(func(pool *place.Pool, item int32) bool {
+		other := s.terms[item]
+		return other != place.NoItem && other <= term-pool.Lag() && (pool.Timing != plan.SameTerm || other == term)
+	})
 }

@@ -22,12 +22,21 @@ func (c *chooser) tryPoint() {
 	if outcome != place.Found && c.question.floorTerms > 0 && c.topUp(values) && c.tighten() {
 		return
 	}
+	if outcome == place.Undecided && c.by != nil {
+		if c.placeByCalendar(values) {
+			c.tighten()
+			return
+		}
+		if c.failures = max(c.failures, termFailures); c.fractional() != place.NoItem {
+			return // to branch on terms
+		}
+	}
 	plain := outcome == place.Impossible
 	if outcome == place.Undecided {
 		if c.cutByClashes(values, false) {
 			return
 		}
-		outcome = c.place(values, c.budget/8) // not all of it, since another set may be easier
+		outcome = c.place(values, c.budget/2) // not all of it, since another set may be easier
 	}
 	switch {
 	case outcome == place.Found:

@@ -14,12 +14,37 @@ func (p *Problem) EarliestTerms(meter *Meter) []int {
 	}
 	for e.changed = true; e.changed && meter.Spend(int64(len(p.Items))); {
 		e.changed = false
-		e.pass++
+		if e.pass++; e.pass == suspectPass {
+			e.dropLoops()
+		}
 		for i := range p.Items {
 			e.raise(int32(i))
 		}
 	}
 	return e.term
+}
+
+// suspectPass is the pass by which terms that still rise may well be those of a loop, which would rise to the last term.
+const suspectPass = 6
+
+// dropLoops gives up on the items that wait for each other's earlier terms.
+func (e *earliest) dropLoops() {
+	reached := make([]bool, len(e.Items))
+	for more := true; more; {
+		more = false
+		for i := range e.Items {
+			if !reached[i] && e.term[i] != Never && (e.Presence[i] == Hoped || e.Items[i].Need.Met(func(pool *Pool, item int32) bool {
+				return reached[item] || pool.Lag() == 0 && e.term[item] != Never
+			})) {
+				reached[i], more = true, true
+			}
+		}
+	}
+	for i := range reached {
+		if !reached[i] {
+			e.term[i] = Never
+		}
+	}
 }
 
 type earliest struct {

@@ -196,16 +196,7 @@ func (b *builder) presentWeight(pool *Pool) (weight int64) {
 }
 
 func (b *builder) possible(need *Need) bool {
-	if need.Pool != nil {
-		return b.presentWeight(need.Pool) >= need.Amount
-	}
-	missing := need.Amount
-	for _, part := range need.Parts {
-		if b.possible(part) {
-			missing--
-		}
-	}
-	return missing <= 0
+	return need.Met(func(_ *Pool, item int32) bool { return b.Earliest[item] != Never })
 }
 
 // formBlocks joins the items on a loop of edges, and numbers the blocks so that every edge leads to a later one.

@@ -36,6 +36,25 @@ type Need struct {
 	Pool   *Pool
 }
 
+// Met reports whether the items that count are enough. A nil need is met.
+func (n *Need) Met(counts func(pool *Pool, item int32) bool) bool {
+	if n == nil {
+		return true
+	}
+	missing := n.Amount
+	for _, part := range n.Parts {
+		if missing > 0 && part.Met(counts) {
+			missing--
+		}
+	}
+	for at := 0; n.Pool != nil && at < len(n.Pool.Items) && missing > 0; at++ {
+		if counts(n.Pool, n.Pool.Items[at]) {
+			missing -= n.Pool.Weights[at]
+		}
+	}
+	return missing <= 0
+}
+
 // Pool is weighted items, which many needs may share.
 type Pool struct {
 	// Index numbers the pools of a problem from 0.
