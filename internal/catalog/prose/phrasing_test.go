@@ -109,6 +109,7 @@ var phrasing = map[string]string{
 		a course in calculus, such as MATH 150 or 151          => MATH 150 or MATH 151 or "a course in calculus, such as MATH 150 or 151" ?`,
 	"advice": `
 		GEO 101; ART 110 recommended                           => GEO 101
+		GEO 101. Those who like maps may wish to take ART 110 first. => GEO 101
 		GEO 101. Strongly recommended: ART 101, ART 110.       => GEO 101
 		GEO 101 (ART 101 is helpful but not required)          => GEO 101
 		GEO 101. Meets with ART 250.                           => GEO 101

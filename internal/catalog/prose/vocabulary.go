@@ -127,7 +127,7 @@ var phrases = []struct {
 	{crossListed, "same as|cross listed|cross listed as|cross listed with|crosslisted|crosslisted as|crosslisted with|cross listing|" +
 		"co listed with|co listed as|colisted with|cross listings|also listed as|also offered as|identical to|identical with|offered jointly with|same course as"},
 	{advice, "recommended|recommend|recommends|recommendation|recommendations|suggested|advised|advisable|advisory|encouraged|helpful|" +
-		"useful|optional|urged|would help|desirable|desired|preferred|beneficial|an asset|a plus|may benefit|will benefit|assumed knowledge|not required|rec|" +
+		"useful|optional|urged|may wish to|may want to|might wish to|may find it|would help|desirable|desired|preferred|beneficial|an asset|a plus|may benefit|will benefit|assumed knowledge|not required|rec|" +
 		"but not required|but is not required|but are not required|but not necessary|but not mandatory|but not essential|a bonus|an advantage|advantageous|" +
 		"recommended preparation|recommended background|recommended courses|recommended knowledge|recommended prior study|" +
 		"suggested preparation|suggested background|postreq|post req|follow on modules|follow on courses|subsequent courses|" +

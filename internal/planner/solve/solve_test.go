@@ -111,6 +111,13 @@ func TestAnotherElectiveIsPickedSoThatTheThesisCanWait(t *testing.T) {
 	assert.Equal(t, "CS101 CS390 | CS102 CS103 | CS201 CS499", written(cat, solve.Solve(t.Context(), caseOf(t, cat, request), solve.Options{})))
 }
 
+func TestACrossListedCourseIsPlannedUnderTheCodeThatWasAskedFor(t *testing.T) {
+	cat := sheettest.Catalog(t, "code,same_as\nBIO110,CHEM410\nCHEM410,")
+	for _, code := range []string{"BIO110", "CHEM410"} {
+		assert.Equal(t, code, written(cat, solve.Solve(t.Context(), caseOf(t, cat, `{"goal": "`+code+`"}`), solve.Options{})))
+	}
+}
+
 func TestALectureAndItsLabCannotFillGapsApart(t *testing.T) {
 	rows := []string{"code,credits,strict_corequisites"}
 	for i := range 12 {

@@ -20,6 +20,7 @@ const (
 	arrangedCost     = 150 // a thesis, an internship and the like, which a student cannot simply enrol in
 	unconfirmedCost  = 45  // the catalog does not say when it runs, though it does for others
 	narrowCost       = 4   // for each season in which it does not run
+	otherCodeCost    = 200 // the student knows it by another code
 	repeatCost       = 100
 )
 
@@ -29,9 +30,10 @@ type taste struct {
 	// indifferent spares the ranking, where any plan will do.
 	indifferent bool
 	preferred   []catalog.ID
-	shown       map[catalog.ID]int // how many of the plans to differ from have each course
-	near        map[string]bool    // the student's subjects
-	known       []int32            // by course; 0 until its distaste is asked for
+	shown       map[catalog.ID]int  // how many of the plans to differ from have each course
+	near        map[string]bool     // the student's subjects
+	renamed     map[catalog.ID]bool // cross-listings of the courses that are asked for by name
+	known       []int32             // by course; 0 until its distaste is asked for
 }
 
 func newTaste(kase *plan.Case, options *Options) *taste {
@@ -59,7 +61,7 @@ func (t *taste) prefers(id catalog.ID) bool {
 // isNear reports whether the goal or a requirement names the subject outside a long list, or the student has studied it.
 func (t *taste) isNear(subject string) bool {
 	if t.near == nil {
-		t.near = map[string]bool{}
+		t.near, t.renamed = map[string]bool{}, map[catalog.ID]bool{}
 		t.noteSubjects(t.kase.Goal)
 		for _, requirement := range t.kase.Requirements {
 			t.noteSubjects(requirement.Need)
@@ -77,7 +79,9 @@ func (t *taste) noteSubjects(need *plan.Need) {
 	switch {
 	case need == nil:
 	case need.Named():
+		named, _ := t.kase.Catalog.Lookup(need.Rule.Code)
 		for _, id := range need.Pool.Courses {
+			t.renamed[id] = id != named && slices.Contains(t.kase.Catalog.Twins(id), named)
 			t.near[t.kase.Catalog.Course(id).Subject()] = true
 		}
 	case int64(len(need.Parts)) <= need.Amount+2:
@@ -106,6 +110,9 @@ func (t *taste) distaste(id catalog.ID) int64 {
 	}
 	if !t.isNear(course.Subject()) {
 		cost += farSubjectCost
+	}
+	if t.renamed[id] {
+		cost += otherCodeCost
 	}
 	if course.Credits.Variable() || course.Credits.Min == 0 || says&(saysLast|saysArranged) != 0 {
 		cost += arrangedCost
