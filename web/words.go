@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -53,8 +54,8 @@ func sentence(text string) string {
 
 // clipped cuts text that a list has no room for.
 func clipped(text string, most int) string {
-	if letters := []rune(text); len(letters) > most {
-		return string(letters[:most]) + "…"
+	if utf8.RuneCountInString(text) > most {
+		return string([]rune(text)[:most]) + "…"
 	}
 	return text
 }

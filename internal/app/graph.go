@@ -71,7 +71,7 @@ func (a *App) Draw(ctx context.Context, scope Scope) (*draw.Diagram, error) {
 	return promptly(ctx, a, "draw graph", func(context.Context) (*draw.Diagram, error) {
 		diagram, err := DrawCatalog(scope.Catalog, scope.Report, scope.Part)
 		if err == nil {
-			const perShape = 400
+			const perShape = 1000
 			a.diagrams.put(key, diagram, perShape*(1+len(diagram.Nodes)+len(diagram.Edges))+len(fmt.Sprint(key)))
 		}
 		return diagram, err

@@ -16,6 +16,8 @@ type Diagram struct {
 	Height   float64   `json:"height"`
 	// Omitted counts the courses that belong here but were left out, to keep the picture readable.
 	Omitted int `json:"omitted"`
+
+	shapes shapes
 }
 
 // Node is a course, or a joint that combines the edges into it.

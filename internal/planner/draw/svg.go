@@ -1,9 +1,11 @@
 package draw
 
 import (
+	"bytes"
 	"fmt"
 	"html"
 	"io"
+	"sync"
 
 	"termwise/internal/catalog"
 )
@@ -39,10 +41,36 @@ func (d *Diagram) WriteInline(w io.Writer, name string, link func(catalog.ID) st
 // escaped is text as it may stand in an element or an attribute.
 func escaped(text string) string { return html.EscapeString(printable(text)) }
 
-// writeSVG uses no template, as running one took longer than the layout.
-func (d *Diagram) writeSVG(w io.Writer, opening string, link func(catalog.ID) string) error {
-	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g" font-size="12" text-anchor="middle" %[3]s`,
-		d.Width, d.Height, opening)
+// shapes is the part of a picture that is the same wherever it is shown. It is made when first written, after which the diagram must not change.
+type shapes struct {
+	once              sync.Once
+	opening, backdrop []byte
+	nodes             [][]byte
+}
+
+func (d *Diagram) writeSVG(w io.Writer, attributes string, link func(catalog.ID) string) error {
+	d.shapes.once.Do(d.makeShapes)
+	parts := append(make([][]byte, 0, 4+3*len(d.Nodes)), d.shapes.opening, []byte(attributes), d.shapes.backdrop)
+	for i, shape := range d.shapes.nodes {
+		href := ""
+		if node := &d.Nodes[i]; !node.Joint() {
+			href = link(node.Course)
+		}
+		if href == "" {
+			parts = append(parts, shape)
+		} else {
+			parts = append(parts, []byte(`<a href="`+escaped(href)+`">`), shape, []byte("</a>"))
+		}
+	}
+	_, err := w.Write(bytes.Join(append(parts, []byte("\n</svg>\n")), nil))
+	return err
+}
+
+// makeShapes uses no template, as running one took longer than the layout.
+func (d *Diagram) makeShapes() {
+	d.shapes.opening = fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g" font-size="12" text-anchor="middle" `,
+		d.Width, d.Height)
+	var svg []byte
 	for _, h := range d.Headings {
 		svg = fmt.Appendf(svg, "\n"+`<text x="%g" y="%g" font-size="14" font-weight="600">%s</text>`, h.At.X, h.At.Y, escaped(h.Text))
 	}
@@ -56,19 +84,10 @@ func (d *Diagram) writeSVG(w io.Writer, opening string, link func(catalog.ID) st
 		svg = fmt.Appendf(svg, "\n"+`<g class="%s%s" data-from="%d" data-to="%d"><path d="%s"/><path class="head" d="%s"/></g>`,
 			class, markClass(e.Critical, e.InCycle), e.From, e.To, e.Path(), e.Head())
 	}
+	d.shapes.backdrop = svg
 	for i := range d.Nodes {
-		node, href := &d.Nodes[i], ""
-		if !node.Joint() {
-			href = link(node.Course)
-		}
-		if svg = append(svg, '\n'); href == "" {
-			svg = node.appendSVG(svg)
-		} else {
-			svg = append(node.appendSVG(fmt.Appendf(svg, `<a href="%s">`, escaped(href))), "</a>"...)
-		}
+		d.shapes.nodes = append(d.shapes.nodes, d.Nodes[i].appendSVG([]byte("\n")))
 	}
-	_, err := w.Write(append(svg, "\n</svg>\n"...))
-	return err
 }
 
 func (n *Node) appendSVG(svg []byte) []byte {
