@@ -3,19 +3,17 @@ package planner
 import (
 	"context"
 	"slices"
-	"time"
 
 	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
 	"termwise/internal/planner/solve"
-	"termwise/internal/sched"
 )
 
-// nearingTime bounds the search for the fewest changes among plans that are known to be good enough.
-const nearingTime = 1500 * time.Millisecond
+// nearingWork bounds the search for the fewest changes among plans that are known to be good enough.
+const nearingWork = 7_000_000
 
 // Replan finds the best plan that keeps a draft's pins and custom courses in their terms. Of the plans
-// with no more assumptions, terms and credits than that one, or than allowed, it takes the nearest to the draft.
+// with no more assumptions, terms and credits than that one, or than allowed, it takes the nearest to the draft that it can find.
 func Replan(ctx context.Context, cat *catalog.Catalog, draft Draft, allowed plan.Totals, options GenerateOptions) (Repaired, error) {
 	r, err := newRework(cat, draft, options)
 	if err != nil {
@@ -26,20 +24,22 @@ func Replan(ctx context.Context, cat *catalog.Catalog, draft Draft, allowed plan
 			r.search.Pins = append(r.search.Pins, plan.Placement{Course: r.ids[i], Term: t.Term})
 		}
 	}
-	best := solve.Solve(ctx, r.search, options.Search)
-	if best.Status.HasPlan() && len(draft.Entries) > 0 {
+	alike := options.Search
+	alike.Like = r.placements()
+	best := solve.Solve(ctx, r.search, alike)
+	if best.Status.HasPlan() && len(draft.Entries) > 0 && len(r.edits(best)) > 0 {
 		options.Search.AtMost = map[plan.Measure]int64{
 			plan.Assumptions: int64(max(best.Totals.Assumptions, allowed.Assumptions)),
 			plan.Terms:       int64(max(best.Totals.Terms, allowed.Terms)),
+			plan.Changes:     int64(len(r.edits(best)) - 1),
 			plan.Credits:     int64(max(best.Totals.Credits, allowed.Credits)),
 		}
 		// An even load gives way to fewer changes, unless the student has put it ahead of another measure.
 		if measures := r.search.Minimize; slices.Contains(measures[:len(measures)-1], plan.Peak) {
 			options.Search.AtMost[plan.Peak] = int64(max(best.Totals.Peak, allowed.Peak))
 		}
-		timed, cancel := sched.Within(ctx, nearingTime)
-		defer cancel()
-		if near := r.nearest(timed, options.Search); near.Status.HasPlan() && len(r.edits(near)) < len(r.edits(best)) {
+		options.Search.Work = nearingWork
+		if near := r.nearest(ctx, options.Search); near.Status.HasPlan() && len(r.edits(near)) < len(r.edits(best)) {
 			near.Status = best.Status
 			best = near
 		}
@@ -73,13 +73,18 @@ func newRework(cat *catalog.Catalog, draft Draft, options GenerateOptions) (*rew
 // nearest searches for the plan with the fewest changes from the draft.
 func (r *rework) nearest(ctx context.Context, options solve.Options) solve.Result {
 	search := *r.search
-	search.Minimize, options.From = append([]plan.Measure{plan.Changes}, search.Minimize...), nil
+	search.Minimize, options.From = append([]plan.Measure{plan.Changes}, search.Minimize...), r.placements()
+	return solve.Solve(ctx, &search, options)
+}
+
+// placements are those of the draft, once each.
+func (r *rework) placements() (placements []plan.Placement) {
 	for i, id := range r.ids {
-		if placement := (plan.Placement{Course: id, Term: r.before.Takings[i].Term}); id != catalog.None && !slices.Contains(options.From, placement) {
-			options.From = append(options.From, placement)
+		if placement := (plan.Placement{Course: id, Term: r.before.Takings[i].Term}); id != catalog.None && !slices.Contains(placements, placement) {
+			placements = append(placements, placement)
 		}
 	}
-	return solve.Solve(ctx, &search, options)
+	return placements
 }
 
 func (r *rework) edits(result solve.Result) []Edit {

@@ -15,6 +15,9 @@ const (
 	arrangingSteps = 60_000
 )
 
+// likeWeight puts keeping a course in its old term far ahead of the order of levels.
+const likeWeight = 30
+
 // polish picks, among the plans that are as good as the best, one that an adviser would sign.
 func (s *solver) polish() {
 	limits := s.limits(len(s.order))
@@ -46,7 +49,7 @@ func (s *solver) tidy(peakLimit int64) {
 // delayFinale looks for other electives where these leave no room for a thesis in the second half, or at least after the first term.
 func (s *solver) delayFinale(limits scores) {
 	for _, from := range []int{int(s.best.scores[terms] / 2), 1} {
-		if s.best.firstFinale() >= from || s.best.scores[terms] < 3 || len(s.options.From) > 0 || !s.meter.Running() {
+		if s.best.firstFinale() >= from || s.best.scores[terms] < 3 || len(s.options.From)+len(s.options.Like) > 0 || !s.meter.Running() {
 			return
 		}
 		if s.consider(question{limits: limits, objective: noMeasure, finaleFrom: from}, delayingSteps).best != nil {
@@ -122,10 +125,13 @@ func (s *solver) arrange(peakLimit int64, meter *place.Meter) {
 	best, m := s.best, s.best.model
 	problem := m.problemWithin(scores{terms: best.scores[terms], peak: peakLimit}, int(best.scores[terms]))
 	var shunned func(item, term int) int
-	if len(s.options.Unlike) > 0 {
+	if len(s.options.Unlike)+len(s.options.Like) > 0 {
 		shown := map[plan.Placement]int{}
 		for _, placement := range slices.Concat(s.options.Unlike...) {
 			shown[placement]++
+		}
+		for _, placement := range s.options.Like {
+			shown[placement] -= likeWeight
 		}
 		shunned = func(item, term int) int {
 			return shown[plan.Placement{Course: m.takings[m.takingOf[item]].option.Course, Term: term}]

@@ -28,6 +28,8 @@ type Options struct {
 	AtMost map[plan.Measure]int64
 	// From is the plan that [plan.Changes] counts from, where the case minimises it.
 	From []plan.Placement
+	// Like is a plan that the result should resemble, as far as the polish can see to it.
+	Like []plan.Placement
 	// Unlike are plans that the result should differ from as much as an equally good one can.
 	Unlike [][]plan.Placement
 }

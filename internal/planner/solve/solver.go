@@ -38,7 +38,7 @@ func newSolver(ctx context.Context, kase *plan.Case, options Options) *solver {
 	options.Memory = cmp.Or(options.Memory, DefaultMemory)
 	s := &solver{
 		ctx: ctx, kase: kase, options: options, meter: place.NewMeter(ctx, cmp.Or(options.Work, math.MaxInt64/2)),
-		taste: newTaste(kase, &options), choosy: len(kase.Request.Prefer)+len(options.Unlike) > 0,
+		taste: newTaste(kase, &options), choosy: len(kase.Request.Prefer)+len(options.Unlike)+len(options.Like) > 0,
 		searches: map[searchKey]*place.Search{}, followed: map[catalog.ID]bool{},
 	}
 	for _, name := range kase.Minimize {

@@ -41,6 +41,10 @@ func newTaste(kase *plan.Case, options *Options) *taste {
 	if len(kase.Request.Prefer) > 0 {
 		t.preferred = kase.Catalog.Members(rule.Pool{From: kase.Request.Prefer})
 	}
+	for _, placement := range options.Like {
+		t.preferred = append(t.preferred, placement.Course)
+	}
+	slices.Sort(t.preferred)
 	for _, placement := range slices.Concat(options.Unlike...) {
 		t.shown[placement.Course]++
 	}
