@@ -7,6 +7,7 @@ import (
 	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
 	"termwise/internal/planner/solve"
+	"termwise/internal/sched"
 )
 
 // mostAlternatives is how many courses are offered in place of one.
@@ -125,7 +126,7 @@ func FirstAlternatives(ctx context.Context, l *plan.Layout, entry, most int) []c
 	met, counted := countTrue(requirementsMet(ctx, l)), l.CountedAt(term)
 	var sure, assumed []catalog.ID
 	for _, id := range standIns(l, entry, l.Uses(claims)[entry]) {
-		if len(sure) == most || len(sure)+len(assumed) == mostAlternatives || ctx.Err() != nil {
+		if len(sure) == most || len(sure)+len(assumed) == mostAlternatives || sched.Yield(ctx) != nil {
 			break
 		}
 		if !w.openTo(id, term) || slices.Contains(l.Case.Catalog.Twins(id), l.Takings[entry].Course) {

@@ -9,6 +9,7 @@ import (
 	"termwise/internal/catalog/credit"
 	"termwise/internal/catalog/rule"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 )
 
 // headStart is the earliest term of each course, given only requisites, seasons, terms off, pins and
@@ -33,7 +34,7 @@ func headStartOf(ctx context.Context, c *plan.Case, courses []catalog.ID, terms 
 		}
 		// All start on trust and then drop out, so that courses which need each other can start together.
 		for before := -1; before != len(starting); {
-			if ctx.Err() != nil {
+			if sched.Yield(ctx) != nil {
 				return nil
 			}
 			before = len(starting)

@@ -8,6 +8,7 @@ import (
 
 	"termwise/internal/catalog"
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 )
 
 const (
@@ -194,7 +195,7 @@ func (f *fixer) offerMove(ctx context.Context, entry int) {
 // bestTerm tries an edit, after some others, in the terms near its own, and keeps the one that harms least.
 func (f *fixer) bestTerm(ctx context.Context, before []Edit, edit Edit, id catalog.ID, suits func(term int) bool, works func(*trial) bool) (best *trial) {
 	for term := range f.termsNear(id, edit.Term) {
-		if ctx.Err() != nil || best != nil && best.caused == 0 {
+		if sched.Yield(ctx) != nil || best != nil && best.caused == 0 {
 			break
 		}
 		if edit.Term = term; suits(term) {
@@ -213,7 +214,7 @@ func (f *fixer) hasEnough() bool {
 
 func (f *fixer) offerRebalancing(ctx context.Context) {
 	term := f.problem.TermIndex
-	for entry := len(f.Takings) - 1; entry >= 0 && ctx.Err() == nil && !f.hasEnough(); entry-- {
+	for entry := len(f.Takings) - 1; entry >= 0 && sched.Yield(ctx) == nil && !f.hasEnough(); entry-- {
 		switch t := &f.Takings[entry]; {
 		case f.problem.Kind == plan.Overload && t.RunsIn(term):
 			f.offerMove(ctx, entry)

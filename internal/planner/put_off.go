@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"termwise/internal/planner/plan"
+	"termwise/internal/sched"
 )
 
 // PutOff looks for the latest term that an entry could wait until, with no new problem and no later finish. It
@@ -12,7 +13,7 @@ import (
 func PutOff(ctx context.Context, l *plan.Layout, entry int) []Edit {
 	w, slack, reliances := newWorkbench(l), Slack(l), l.Reliances()
 	from := l.Takings[entry].Term
-	for term := from + slack[entry]; term > from && ctx.Err() == nil; term-- {
+	for term := from + slack[entry]; term > from && sched.Yield(ctx) == nil; term-- {
 		if !w.openTo(l.Takings[entry].Course, term) {
 			continue
 		}
@@ -63,7 +64,7 @@ func (w *workbench) makeRoom(ctx context.Context, t *trial) *trial {
 			continue
 		}
 		for term := range w.termsNear(taking.Course, taking.Term) {
-			if term >= len(t.Loads) || t.Loads[term].Credits+taking.LoadIn(taking.Term) > w.Case.Calendar.Limits(term).MaxCredits || ctx.Err() != nil {
+			if term >= len(t.Loads) || t.Loads[term].Credits+taking.LoadIn(taking.Term) > w.Case.Calendar.Limits(term).MaxCredits || sched.Yield(ctx) != nil {
 				continue
 			}
 			if next := w.try(append(slices.Clip(t.edits), Edit{Kind: EditMove, Entry: i, Term: term})...); next != nil && next.caused < t.caused {
