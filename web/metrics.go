@@ -26,8 +26,8 @@ type metricColumn struct {
 }
 
 var metricColumns = []metricColumn{
-	{app.ByBlocking, "Blocking", "courses that it leads to"},
-	{app.ByDelay, "Delay", "courses in its longest chain"},
+	{app.ByBlocking, "Blocking", "the courses that it leads to"},
+	{app.ByDelay, "Delay", "the courses in its longest chain"},
 	{app.ByCentrality, "Centrality", "the lengths of the chains that pass through it, summed"},
 	{app.ByComplexity, "Complexity", "blocking and delay together"},
 }

@@ -124,6 +124,7 @@ func (s *solution) without(t taking, meter *place.Meter) *solution {
 func (s *solver) arrange(peakLimit int64, meter *place.Meter) {
 	best, m := s.best, s.best.model
 	problem := m.problemWithin(scores{terms: best.scores[terms], peak: peakLimit}, int(best.scores[terms]))
+	problem.Items = best.itemsWithSlots()
 	var shunned func(item, term int) int
 	if len(s.options.Unlike)+len(s.options.Like) > 0 {
 		shown := map[plan.Placement]int{}
@@ -138,4 +139,33 @@ func (s *solver) arrange(peakLimit int64, meter *place.Meter) {
 		}
 	}
 	s.best = &solution{model: m, values: best.values, terms: choosing(problem, best.values).Polish(best.terms, shunned, meter)}
+}
+
+// itemsWithSlots is the model's items, with those flexible that this plan has only for a credit total.
+func (s *solution) itemsWithSlots() []place.Item {
+	m, chosen := s.model, s.chosen()
+	if m.kase.Goal != nil || !slices.ContainsFunc(m.kase.Requirements, func(r plan.Requirement) bool { return r.Overlap }) {
+		return m.items
+	}
+	wanted := make([]bool, len(m.items))
+	for r, claim := range s.claims() {
+		for _, position := range claim.Placements {
+			first := m.takings[chosen[position]].first
+			wanted[first] = wanted[first] || !m.kase.Requirements[r].Overlap
+		}
+	}
+	items := slices.Clone(m.items)
+	for _, at := range slices.Backward(chosen) {
+		t := &m.takings[at]
+		if !wanted[t.first] && t.first == t.last && items[t.first].Rank != lastRank {
+			items[t.first].Rank, items[t.first].Flexible = slotRank, true
+			continue
+		}
+		for _, leaf := range m.leaves {
+			for i := 0; leaf.owner == t.first && len(leaf.need.Pool.Items) <= maxOwnRow && i < len(leaf.need.Pool.Items); i++ {
+				wanted[leaf.need.Pool.Items[i]] = true
+			}
+		}
+	}
+	return items
 }

@@ -118,6 +118,18 @@ func TestACrossListedCourseIsPlannedUnderTheCodeThatWasAskedFor(t *testing.T) {
 	}
 }
 
+func TestAPreparatoryCourseIsNoFreeElective(t *testing.T) {
+	cat := sheettest.Catalog(t, "code,not_after\nMATH100,MATH200\nMATH200,\nART210,")
+	assert.Equal(t, "MATH200 ART210", written(cat, solve.Solve(t.Context(), caseOf(t, cat, `{"goal": "MATH200 and 6 credits"}`), solve.Options{})))
+}
+
+func TestASequelFollowsSoonAndFreeElectivesComeLast(t *testing.T) {
+	cat := sheettest.Catalog(t, "code,prerequisites\nART100,\nART101,ART100\nBIO105,\nLAT101,\nLAT102,LAT101\nLAT201,",
+		"program,requirement,rule,overlap\nP,Core,BIO105 and LAT101 and LAT102 and LAT201,\nP,Total,18 credits,yes")
+	result := solve.Solve(t.Context(), caseOf(t, cat, `{"programs": ["P"], "max_credits": 3}`), solve.Options{})
+	assert.Regexp(t, `LAT101 \| LAT102 .*LAT201 \| ART100 \| ART101$`, written(cat, result))
+}
+
 func TestALectureAndItsLabCannotFillGapsApart(t *testing.T) {
 	rows := []string{"code,credits,strict_corequisites"}
 	for i := range 12 {

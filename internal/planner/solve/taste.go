@@ -21,6 +21,7 @@ const (
 	unconfirmedCost  = 45  // the catalog does not say when it runs, though it does for others
 	narrowCost       = 4   // for each season in which it does not run
 	otherCodeCost    = 200 // the student knows it by another code
+	remedialCost     = 150 // a later course bars it, so it is for those who are not ready for that one
 	repeatCost       = 100
 )
 
@@ -114,6 +115,9 @@ func (t *taste) distaste(id catalog.ID) int64 {
 	}
 	if !t.isNear(course.Subject()) {
 		cost += farSubjectCost
+	}
+	if len(course.NotAfter) > 0 {
+		cost += remedialCost
 	}
 	if t.renamed[id] {
 		cost += otherCodeCost

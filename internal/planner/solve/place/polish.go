@@ -100,6 +100,9 @@ func (pl *polisher) disorder(terms []int) (total float64) {
 
 func (pl *polisher) blockCost(b int32, term int) float64 {
 	cost := pl.misplacement(b, term) + latenessCost*float64(term)
+	if len(pl.forward.before[b]) > 0 && !pl.blocks[b].flexible {
+		cost += latenessCost * float64(term) // of two alike, a sequel comes first, while what it follows is fresh
+	}
 	if pl.shunned != nil {
 		cost += shunnedCost * float64(pl.shunned[[2]int{int(b), term}])
 	}
