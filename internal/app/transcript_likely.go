@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"termwise/internal/catalog"
@@ -33,19 +34,25 @@ func stemsOf(title string) (stems []string) {
 	return plan.Distinct(stems)
 }
 
-// likelyCourses lists, by row, the courses that a row without a match may count as, the likeliest first.
-func likelyCourses(cat *catalog.Catalog, rows []sheet.TranscriptRow) map[int][]catalog.ID {
-	likely, titled := map[int][]catalog.ID{}, map[string][]catalog.ID{}
+func coursesByStem(cat *catalog.Catalog) map[string][]catalog.ID {
+	titled := map[string][]catalog.ID{}
 	for i := range cat.Courses {
 		for _, stem := range stemsOf(cat.Courses[i].Title) {
 			titled[stem] = append(titled[stem], catalog.ID(i))
 		}
 	}
+	return titled
+}
+
+// likelyCourses lists, by row, the courses that a row without a match may count as, the likeliest first.
+func likelyCourses(cat *catalog.Catalog, rows []sheet.TranscriptRow) map[int][]catalog.ID {
+	likely := map[int][]catalog.ID{}
+	titled := sync.OnceValue(func() map[string][]catalog.ID { return coursesByStem(cat) })
 	for i, row := range rows {
 		if row.Matched || !row.Outcome.Counts() || len(likely) == mostRowsLiked {
 			continue
 		}
-		ids := alikeInTitle(cat, titled, row)
+		ids := alikeInTitle(cat, titled(), row)
 		if id, ok := cat.Lookup(row.Suggestion); ok {
 			ids = plan.Distinct(append([]catalog.ID{id}, ids...))
 		}

@@ -27,11 +27,11 @@ func Replan(ctx context.Context, cat *catalog.Catalog, draft Draft, allowed plan
 	alike := options.Search
 	alike.Like = r.placements()
 	best := solve.Solve(ctx, r.search, alike)
-	if best.Status.HasPlan() && len(draft.Entries) > 0 && len(r.edits(best)) > 0 {
+	if changes := len(r.edits(best)); best.Status.HasPlan() && len(draft.Entries) > 0 && changes > 0 {
 		options.Search.AtMost = map[plan.Measure]int64{
 			plan.Assumptions: int64(max(best.Totals.Assumptions, allowed.Assumptions)),
 			plan.Terms:       int64(max(best.Totals.Terms, allowed.Terms)),
-			plan.Changes:     int64(len(r.edits(best)) - 1),
+			plan.Changes:     int64(changes - 1),
 			plan.Credits:     int64(max(best.Totals.Credits, allowed.Credits)),
 		}
 		// An even load gives way to fewer changes, unless the student has put it ahead of another measure.
@@ -39,7 +39,7 @@ func Replan(ctx context.Context, cat *catalog.Catalog, draft Draft, allowed plan
 			options.Search.AtMost[plan.Peak] = int64(max(best.Totals.Peak, allowed.Peak))
 		}
 		options.Search.Work = nearingWork
-		if near := r.nearest(ctx, options.Search); near.Status.HasPlan() && len(r.edits(near)) < len(r.edits(best)) {
+		if near := r.nearest(ctx, options.Search); near.Status.HasPlan() && len(r.edits(near)) < changes {
 			near.Status = best.Status
 			best = near
 		}

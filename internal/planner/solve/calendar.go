@@ -53,7 +53,10 @@ func (f *frame) addCalendar() {
 		c.addTerms(alike)
 	}
 	for i := range f.possible {
-		for term := 0; c.by[i] != nil && term < len(f.problem.Limits); term++ {
+		if c.by[i] == nil {
+			continue
+		}
+		for term := range f.problem.Limits {
 			if guard := c.by[i][term+1]; guard != c.by[i][term] {
 				f.program.expand(f.items[i].Need, guard, func(leaf *place.Need, guard int32) { c.addLeaf(leaf, guard, term) })
 			}

@@ -49,7 +49,7 @@ func (s *scope) convert(need *plan.Need, claims bool) *place.Need {
 	}
 	amount, parts := need.Amount, make([]*plan.Need, 0, len(need.Parts))
 	for _, part := range need.Parts {
-		if !claims && alreadyMet(part) {
+		if !claims && part.Met(plan.OnlyEarned) {
 			amount--
 		} else {
 			parts = append(parts, part)
@@ -78,10 +78,6 @@ func (s *scope) convert(need *plan.Need, claims bool) *place.Need {
 		return group.Parts[0]
 	}
 	return group
-}
-
-func alreadyMet(need *plan.Need) bool {
-	return need.Met(func(leaf *plan.Need) int64 { return leaf.Earned })
 }
 
 // asList makes one pool of a choice among named courses, so that the alike ones are seen to be alike.

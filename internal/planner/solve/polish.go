@@ -48,8 +48,11 @@ func (s *solver) tidy(peakLimit int64) {
 
 // delayFinale looks for other electives where these leave no room for a thesis in the second half, or at least after the first term.
 func (s *solver) delayFinale(limits scores) {
+	if s.best.scores[terms] < 3 || len(s.options.From)+len(s.options.Like) > 0 {
+		return
+	}
 	for _, from := range []int{int(s.best.scores[terms] / 2), 1} {
-		if s.best.firstFinale() >= from || s.best.scores[terms] < 3 || len(s.options.From)+len(s.options.Like) > 0 || !s.meter.Running() {
+		if s.best.firstFinale() >= from || !s.meter.Running() {
 			return
 		}
 		if s.consider(question{limits: limits, objective: noMeasure, finaleFrom: from}, delayingSteps).best != nil {
@@ -143,11 +146,11 @@ func (s *solver) arrange(peakLimit int64, meter *place.Meter) {
 
 // itemsWithSlots is the model's items, with those flexible that this plan has only for a credit total.
 func (s *solution) itemsWithSlots() []place.Item {
-	m, chosen := s.model, s.chosen()
+	m := s.model
 	if m.kase.Goal != nil || !slices.ContainsFunc(m.kase.Requirements, func(r plan.Requirement) bool { return r.Overlap }) {
 		return m.items
 	}
-	wanted := make([]bool, len(m.items))
+	chosen, wanted := s.chosen(), make([]bool, len(m.items))
 	for r, claim := range s.claims() {
 		for _, position := range claim.Placements {
 			first := m.takings[chosen[position]].first
@@ -162,8 +165,11 @@ func (s *solution) itemsWithSlots() []place.Item {
 			continue
 		}
 		for _, leaf := range m.leaves {
-			for i := 0; leaf.owner == t.first && len(leaf.need.Pool.Items) <= maxOwnRow && i < len(leaf.need.Pool.Items); i++ {
-				wanted[leaf.need.Pool.Items[i]] = true
+			if leaf.owner != t.first || len(leaf.need.Pool.Items) > maxOwnRow {
+				continue
+			}
+			for _, item := range leaf.need.Pool.Items {
+				wanted[item] = true
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"termwise/internal/catalog"
+	"termwise/internal/planner/plan"
 	"termwise/internal/planner/solve/place"
 )
 
@@ -33,7 +34,7 @@ func (s *scope) onlyInBroadPools(k kind) bool {
 
 func (s *scope) canSketch(id catalog.ID) bool {
 	option := s.kase.Option(id)
-	return s.courses[id].copies == 0 && !alreadyMet(option.Need) && len(option.NotAfter) == 0 && !s.followed[id] && !s.taste.prefers(id)
+	return s.courses[id].copies == 0 && !option.Need.Met(plan.OnlyEarned) && len(option.NotAfter) == 0 && !s.followed[id] && !s.taste.prefers(id)
 }
 
 // sketch keeps enough of the deferred courses to stand in for them all.
